@@ -1,0 +1,1 @@
+"""The bundle: its items, its signed file, and its text for the next chat."""

@@ -1,0 +1,1 @@
+"""Bytes of any chat export or agent log in, conversations out."""

@@ -1,0 +1,2 @@
+class ParseError(Exception):
+    """Input that cannot be read. The message is one line: the cause, and what to do."""

@@ -1,0 +1,1 @@
+"""The eight stages that turn a conversation into a bundle."""

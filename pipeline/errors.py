@@ -1,0 +1,2 @@
+class PipelineError(Exception):
+    """A stage that could not finish. The message is one line for the person."""

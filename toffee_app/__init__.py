@@ -1,0 +1,1 @@
+"""Toffee's public API."""

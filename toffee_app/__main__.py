@@ -1,0 +1,4 @@
+from toffee_app.entry import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The command group. A command's module is imported only when it runs, so `--help` starts at once."""
+
+import errno
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from toffee_app.cli.console import printable
+
+# heading -> command -> (its module in toffee_app.cli, summary). The module defines `<command>_command`.
+SECTIONS = {
+    "Hand over": {
+        "pack": ("pack", "Turn a conversation into the text to paste"),
+        "inject": ("inject", "Verify a bundle and print its text"),
+        "verify": ("verify", "Check a bundle's signature"),
+        "check": ("check", "Check a bundle against its conversation"),
+        "rate": ("rate", "Record whether the next chat understood"),
+        "read": ("read", "Show the conversations in an export"),
+        "ui": ("ui", "Open the terminal app (the default)"),
+    },
+    "History": {
+        "import": ("library", "Add exports to the library"),
+        "list": ("library", "List the library"),
+        "show": ("library", "Print one conversation"),
+        "delete": ("library", "Remove conversations from the library"),
+        "search": ("search", "Search the library"),
+        "rooms": ("search", "Browse the library by topic"),
+        "distil": ("search", "Reduce each exchange to its core"),
+        "memory": ("memory", "Keep what lasts, by project"),
+    },
+    "Coding agents": {
+        "connect": ("connect", "Install hooks and the MCP server in an agent"),
+        "run": ("observe", "Run a command and shorten its output"),
+        "squeeze": ("observe", "Shorten tool output from stdin"),
+        "recall": ("observe", "Print the full output behind an observation"),
+        "mcp": ("mcp", "Serve Toffee over MCP"),
+    },
+    "Set-up": {
+        "keys": ("keys", "Export, import and rotate signing keys"),
+        "completion": ("completion", "Print the shell completion script"),
+    },
+}
+COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+
+
+class ToffeeGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"toffee_app.cli.{COMMANDS[cmd_name][0]}"), f"{cmd_name}_command")
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and (not args or self._is_source(ctx, args[0])):
+            args = ["ui", *args]
+        return super().parse_args(ctx, args)
+
+    def _is_source(self, ctx: click.Context, word: str) -> bool:
+        if word in COMMANDS or (word.startswith("-") and word != "-"):
+            return False
+        from difflib import get_close_matches
+        from pathlib import Path
+
+        if (meant := get_close_matches(word, COMMANDS, n=1, cutoff=0.75)) and not Path(word).exists():
+            ctx.fail(f"No such command {word!r}. Did you mean {meant[0]!r}?")
+        return True
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, section in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name, summary) for name, (_, summary) in section.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from toffee_app.errors import USER_ERRORS
+
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except USER_ERRORS as error:
+            raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly on a closed pipe
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
+
+
+@click.group(cls=ToffeeGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="toffee")
+def cli() -> None:
+    """Carry an AI conversation into the next chat.
+
+    With no command, or with only a SOURCE (an export, a saved chat or a library id), opens the terminal app.
+    """
