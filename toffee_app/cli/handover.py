@@ -1,0 +1,82 @@
+"""What the commands that hand text over have in common: their options, the passphrase and the delivery."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from bundles.errors import PassphraseError
+from bundles.model import TARGETS, Target
+from toffee_app.cli.console import note, printable, show
+from toffee_app.errors import ToffeeError
+
+PASSPHRASE_VARIABLE = "TOFFEE_PASSPHRASE"
+
+Opened = TypeVar("Opened")
+
+
+def _check_budget(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    from bundles.budget import parse_budget
+
+    if value is not None:
+        try:
+            parse_budget(value)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+    return value
+
+
+# The command receives `target: Target | None`, `budget: str | None`, `copy: bool` and `passphrase: bool`.
+target_option = click.option(
+    "--for", "target", type=click.Choice(TARGETS, case_sensitive=False), help="Where the text will be pasted."
+)
+budget_option = click.option(
+    "--budget",
+    metavar="N|N%",
+    callback=_check_budget,
+    help="The most tokens to print: a number, or a share of the conversation.",
+)
+copy_option = click.option("--copy", is_flag=True, help="Also put the text on the clipboard.")
+passphrase_option = click.option(
+    "--passphrase",
+    is_flag=True,
+    help=f"Seal or open the file with a passphrase: asked for, or read from {PASSPHRASE_VARIABLE}.",
+)
+
+
+def read_passphrase(wanted: bool, confirm: bool = False) -> str | None:
+    """The passphrase if --passphrase was given. It is never an argument, which other users and the history would see."""
+    if not wanted:
+        return None
+    if passphrase := os.environ.get(PASSPHRASE_VARIABLE):
+        return passphrase
+    try:
+        return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=confirm, err=True))
+    except click.Abort:
+        raise ToffeeError(f"no passphrase was given; type one, or set {PASSPHRASE_VARIABLE}") from None
+
+
+def open_with_passphrase(opener: Callable[[str | None], Opened], wanted: bool) -> Opened:
+    """Opens a file that may be sealed. A forgotten --passphrase is no obstacle if one can be had."""
+    try:
+        return opener(None)
+    except PassphraseError:
+        if not (wanted or os.environ.get(PASSPHRASE_VARIABLE) or sys.stdin.isatty()):
+            raise
+    return opener(read_passphrase(True))
+
+
+def deliver(text: str, target: Target | None, copy: bool) -> None:
+    """Prints the text, then copies it if asked. It is printed first so that a failed copy loses nothing."""
+    from bundles.render import paste_warning
+
+    text = printable(text)
+    show(text.removesuffix("\n"))
+    if target and (warning := paste_warning(text, target)):
+        note(warning)
+    if copy:
+        from toffee_app import clipboard
+
+        note(clipboard.copy(text))

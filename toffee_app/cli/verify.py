@@ -1,0 +1,33 @@
+"""`toffee verify`."""
+
+from pathlib import Path
+
+import click
+
+from bundles.document import MAX_BYTES
+from bundles.model import Bundle
+from toffee_app import bundle_files
+from toffee_app.cli.console import show
+from toffee_app.cli.handover import open_with_passphrase, passphrase_option
+
+bundle_argument = click.argument(
+    "path", metavar="BUNDLE", type=click.Path(allow_dash=True, readable=False, path_type=Path)
+)
+
+
+def open_bundle(path: Path, passphrase: bool) -> Bundle:
+    """The verified bundle in a file or, for "-", on stdin."""
+    with click.open_file(path, "rb") as file:
+        data = file.read(MAX_BYTES + 1)  # once: a pipe cannot be read again after asking for a passphrase
+    return open_with_passphrase(lambda secret: bundle_files.loads(data, secret), passphrase)
+
+
+@click.command()
+@bundle_argument
+@passphrase_option
+def verify_command(path: Path, passphrase: bool) -> None:
+    """Check that BUNDLE is exactly what was signed. Exits 0 only if it is."""
+    bundle = open_bundle(path, passphrase)
+    signer = bundle.signature.key_id if bundle.signature else ""
+    items = "1 item" if len(bundle.items) == 1 else f"{len(bundle.items)} items"
+    show(f'Intact: "{" ".join(bundle.title.split())}", {items}, signed with key {signer}.')

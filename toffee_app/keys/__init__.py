@@ -1,0 +1,1 @@
+"""Signing keys: where they are kept, and making, rotating, exporting and importing them."""
