@@ -1,0 +1,48 @@
+"""Every format that Toffee reads. To add one, write its module and give it one entry here.
+
+The first entry that recognises the content reads it, so the particular come before the general. A reader may leave
+ids, titles, times and turn numbers empty, and its text uncleaned: `parsers.turns.finish` sees to those.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TextIO
+
+from parsers.chats import chatgpt, claude, messages
+from parsers.model import Conversation
+from parsers.origin import Origin
+from parsers.values import Record
+
+
+class Document(NamedTuple):
+    """A JSON object that is a whole conversation. It may be the file, an item of an array, or a line."""
+
+    recognises: Callable[[Record], bool]
+    read: Callable[[Record, Origin], Conversation | None]
+
+
+class Log(NamedTuple):
+    """JSON objects, as lines or in an array, that make conversations together.
+
+    Once any one is recognised, `read` gets them all, from the file's first.
+    """
+
+    recognises: Callable[[Record], bool]
+    read: Callable[[Iterator[Record], Origin], Iterable[Conversation]]
+
+
+class Text(NamedTuple):
+    """Anything but JSON, recognised by how it starts. `parsers.text.whole` reads the stream within the size limit."""
+
+    recognises: Callable[[str], bool]
+    read: Callable[[TextIO, Origin], Iterable[Conversation]]
+
+
+JSON_FORMATS: tuple[Document | Log, ...] = (
+    Document(chatgpt.recognises, chatgpt.read),
+    Document(claude.recognises, claude.read),
+    Document(claude.is_project, claude.read_project),
+    Document(messages.is_conversation, messages.read_conversation),
+    Log(messages.is_message, messages.read_messages),
+)
+
+TEXT_FORMATS: tuple[Text, ...] = ()

@@ -1,0 +1,47 @@
+"""`toffee read`: what Toffee finds in a source, before any stage runs."""
+
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+import msgspec
+
+from parsers.model import Conversation, Turn
+from parsers.reader import read_source
+from toffee_app.cli.console import note, show
+
+
+@click.command()
+@click.argument("source")
+@click.option("--json", "as_json", is_flag=True, help="Print each conversation in full, as one line of JSON.")
+def read_command(source: str, as_json: bool) -> None:
+    """Show the conversations in SOURCE: a file, a zip, a folder, - for stdin, or an id in the library."""
+    for conversation in read_source(sys.stdin.buffer if source == "-" else Path(source), note):
+        if as_json:
+            sys.stdout.buffer.write(_json_line(conversation))
+        else:
+            show(_listing(conversation))
+    sys.stdout.flush()
+
+
+def _json_line(conversation: Conversation) -> bytes:
+    fields = msgspec.structs.asdict(conversation)
+    fields["turns"] = [_turn_fields(turn) for turn in conversation.turns]
+    return msgspec.json.encode(fields) + b"\n"
+
+
+def _turn_fields(turn: Turn) -> dict[str, object]:
+    fields = msgspec.structs.asdict(turn)
+    fields["code_blocks"] = [
+        {"language": block.language, "title": block.title, "purpose": block.purpose, "code": block.code}
+        for block in turn.code_blocks
+    ]
+    return fields
+
+
+def _listing(conversation: Conversation) -> str:
+    when = conversation.updated or conversation.created
+    day = f"{datetime.fromtimestamp(when, UTC):%Y-%m-%d}" if when else "no date"
+    count = len(conversation.turns)
+    return f"{conversation.title}\n  {conversation.platform}, {day}, {count} turn{'s' * (count != 1)}, id {conversation.id}"
