@@ -42,6 +42,7 @@ class Item(Struct, kw_only=True):
     score: float = 0.0  # worth per token; the highest goes in first
     pinned: bool = False
     selected: bool = True
+    abridged: bool = False  # selected, but only its outline fitted
 
 
 class Source(Struct, kw_only=True):

@@ -1,0 +1,38 @@
+"""How many tokens a bundle may take."""
+
+import re
+
+from bundles.errors import BundleError
+
+DEFAULT_SHARE = 0.25
+DEFAULT_FLOOR = 800
+DEFAULT_CEILING = 8000
+
+_THOUSANDS = re.compile(r"\d{1,3}([,. _]\d{3})+")
+_BUDGET = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(%|k)?")
+
+
+def parse_budget(text: str) -> tuple[float, bool]:
+    """The amount, and whether it is a percentage."""
+    spelled = text.strip().lower()
+    if _THOUSANDS.fullmatch(spelled):
+        spelled = re.sub(r"\D", "", spelled)
+    match = _BUDGET.fullmatch(spelled)
+    if match:
+        amount, unit = float(match[1]), match[2]
+        if unit == "%" and 0 < amount <= 100:
+            return amount, True
+        tokens = amount * 1000 if unit == "k" else amount
+        if unit != "%" and tokens >= 1 and tokens.is_integer():
+            return tokens, False
+    raise ValueError(f"{text!r} is not a budget: give tokens, such as 4000 or 4k, or a share up to 100%, such as 25%")
+
+
+def resolve_budget(spec: int | str | None, source_tokens: int) -> int:
+    if spec is None or spec == "":
+        return min(DEFAULT_CEILING, max(DEFAULT_FLOOR, int(source_tokens * DEFAULT_SHARE)))
+    try:
+        amount, is_share = parse_budget(str(spec))
+    except ValueError as error:
+        raise BundleError(str(error)) from None
+    return max(1, int(source_tokens * amount / 100)) if is_share else int(amount)
