@@ -1,0 +1,1 @@
+"""Coding agents: short tool output, Focus, hooks and the MCP server."""

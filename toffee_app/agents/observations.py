@@ -1,0 +1,119 @@
+"""The store of full tool output: one owner-only file each, a JSON header line and then the text.
+
+Hooks load this after every tool call, hence os.path and plain classes. Separate files need no lock.
+"""
+# ruff: noqa: PTH
+
+import json
+import os
+import time
+
+FORMAT = 1
+MAX_AGE_SECONDS = 14 * 24 * 3600
+MAX_COUNT = 1000
+MAX_TOTAL_BYTES = 100_000_000
+_SUFFIX = ".txt"
+_ID_LENGTH = 8
+
+
+class Observation:
+    def __init__(self, id: str, created: float, command: str, exit_code: int | None, directory: str, text: str) -> None:
+        self.id = id
+        self.created = created
+        self.command = command
+        self.exit_code = exit_code
+        self.directory = directory
+        self.text = text
+
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n")
+
+    def matching_lines(self, query: str) -> list[tuple[int, str]]:
+        """Numbered lines that hold the most of the query's words."""
+        words = query.casefold().split()
+        scores = [sum(word in line for word in words) for line in map(str.casefold, self.lines())]
+        best = max(scores)
+        return [(n, line) for n, line in enumerate(self.lines(), 1) if best and scores[n - 1] == best]
+
+
+class ObservationStore:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = os.fspath(folder)
+
+    def add(self, text: str, *, command: str = "", exit_code: int | None = None, directory: str = "") -> Observation:
+        """Redacts, stores, and prunes old observations."""
+        from bundles.redact import redact
+
+        text, command = redact(text)[0], redact(command)[0][:2000]
+        observation = Observation(os.urandom(_ID_LENGTH // 2).hex(), time.time(), command, exit_code, directory, text)
+        header = {"format": FORMAT, "command": command, "exit_code": exit_code, "directory": directory}
+        os.makedirs(os.path.dirname(os.path.abspath(self.folder)), mode=0o700, exist_ok=True)
+        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        with open(self._path(observation.id), "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(f"{json.dumps(header)}\n{text}".encode(errors="replace"))
+        self._prune()
+        return observation
+
+    def get(self, id: str) -> Observation | None:
+        id = id.strip().lower()
+        if not _is_id(id):
+            return None
+        try:
+            with open(self._path(id), "rb") as file:
+                header, text = json.loads(file.readline()), file.read().decode(errors="replace")
+                created = os.fstat(file.fileno()).st_mtime
+            return Observation(id, created, header["command"], header["exit_code"], header["directory"], text)
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None  # pruned, or still being written, by another process
+
+    def search(self, query: str = "", *, limit: int = 20, directory: str = "") -> list[Observation]:
+        """Newest first: those whose command or text holds every word, made in `directory` or below it if given."""
+        words = query.casefold().split()
+        found: list[Observation] = []
+        for _, _, id in self._files():
+            if len(found) >= limit:
+                break
+            observation = self.get(id)
+            if observation and os.path.join(observation.directory, "").startswith(os.path.join(directory, "")):
+                content = f"{observation.command}\n{observation.text}".casefold()
+                if all(word in content for word in words):
+                    found.append(observation)
+        return found
+
+    def clear(self) -> int:
+        files = self._files()
+        for _, _, id in files:
+            self._remove(id)
+        return len(files)
+
+    def _path(self, id: str) -> str:
+        return os.path.join(self.folder, id + _SUFFIX)
+
+    def _files(self) -> list[tuple[float, int, str]]:
+        """(time, size, id), newest first."""
+        files = []
+        for entry in os.scandir(self.folder) if os.path.isdir(self.folder) else ():
+            if entry.name.endswith(_SUFFIX) and _is_id(id := entry.name.removesuffix(_SUFFIX)):
+                try:
+                    status = entry.stat()
+                except FileNotFoundError:
+                    continue
+                files.append((status.st_mtime, status.st_size, id))
+        return sorted(files, reverse=True)
+
+    def _prune(self) -> None:
+        oldest, total = time.time() - MAX_AGE_SECONDS, 0
+        for count, (created, size, id) in enumerate(self._files(), 1):
+            total += size
+            if created < oldest or count > MAX_COUNT or total > MAX_TOTAL_BYTES:
+                self._remove(id)
+
+    def _remove(self, id: str) -> None:
+        try:  # noqa: SIM105 (contextlib is one more import)
+            os.remove(self._path(id))
+        except (FileNotFoundError, PermissionError):  # Windows refuses while another process reads it
+            pass
+
+
+def _is_id(text: str) -> bool:
+    return len(text) == _ID_LENGTH and not text.strip("0123456789abcdef")
