@@ -1,0 +1,9 @@
+import pytest
+
+from toffee_app.library.store import Library
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened

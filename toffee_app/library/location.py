@@ -1,0 +1,14 @@
+"""Where the library is. Asking loads no SQLite and creates nothing."""
+
+import os
+from pathlib import Path
+
+from toffee_app.locations import data_dir
+
+
+def library_path() -> Path:
+    return data_dir() / "library.db"
+
+
+def library_exists() -> bool:
+    return os.path.exists(library_path())  # noqa: PTH110 - Path.exists raises if the folder cannot be read

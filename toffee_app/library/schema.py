@@ -1,0 +1,83 @@
+"""The library's tables. A released migration never changes: append a new one."""
+
+import sqlite3
+
+# Each migration is a list of statements. A library's user_version counts the migrations that it has had.
+# A table that holds anything drawn from a conversation must cascade from conversations or exchanges.
+MIGRATIONS: list[list[str]] = [
+    [
+        # `origin` is the id in the export. It differs from `id` when two different chats claim one id.
+        """CREATE TABLE conversations (
+            id TEXT PRIMARY KEY,
+            title TEXT NOT NULL,
+            platform TEXT NOT NULL,
+            updated REAL,
+            turns INTEGER NOT NULL,
+            characters INTEGER NOT NULL,
+            origin TEXT NOT NULL,
+            digest BLOB NOT NULL,
+            imported REAL NOT NULL
+        )""",
+        "CREATE INDEX conversations_by_origin ON conversations (origin)",
+        # Apart from conversations, so that listing reads few pages.
+        """CREATE TABLE transcripts (
+            conversation TEXT PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+            json BLOB NOT NULL
+        )""",
+        """CREATE TABLE exchanges (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            first_turn INTEGER NOT NULL,
+            last_turn INTEGER NOT NULL,
+            time REAL
+        )""",
+        "CREATE INDEX exchanges_by_conversation ON exchanges (conversation, first_turn)",
+        # Its rowid is the exchange's id.
+        """CREATE VIRTUAL TABLE exchange_text USING fts5 (
+            prompt, answer, attached, content='', tokenize='porter unicode61 remove_diacritics 2'
+        )""",
+        # Where each exchange of a conversation that was split or joined now lives.
+        """CREATE TABLE placements (
+            mark TEXT PRIMARY KEY,
+            origin TEXT NOT NULL,
+            conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE
+        )""",
+        "CREATE INDEX placements_by_origin ON placements (origin)",
+        "CREATE INDEX placements_by_conversation ON placements (conversation)",
+        """CREATE TABLE edits (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            turn TEXT NOT NULL,
+            json BLOB NOT NULL
+        )""",
+        "CREATE INDEX edits_by_conversation ON edits (conversation)",
+        """CREATE TABLE bundles (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            title TEXT NOT NULL,
+            saved REAL NOT NULL,
+            target TEXT NOT NULL,
+            tokens INTEGER NOT NULL,
+            digest BLOB NOT NULL UNIQUE,
+            file BLOB NOT NULL
+        )""",
+        """CREATE TABLE bundle_sources (
+            conversation TEXT NOT NULL,
+            bundle INTEGER NOT NULL REFERENCES bundles ON DELETE CASCADE,
+            PRIMARY KEY (conversation, bundle)
+        )""",
+        # Files that were imported whole, so that the same file is not parsed again.
+        "CREATE TABLE imported_files (digest BLOB PRIMARY KEY, json BLOB NOT NULL)",
+    ],
+]
+
+
+def version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Call inside a write transaction, so that a migration and its record stand or fall together."""
+    for statements in MIGRATIONS[version(connection) :]:
+        for statement in statements:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,114 @@
+"""The main job: from an export, or the library, to a bundle."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from pipeline.bundle import measure
+
+from bundles.model import TARGETS, Bundle, Target
+from bundles.render import render
+from parsers.model import Conversation
+from toffee_app import settings
+from toffee_app.errors import ToffeeError
+from toffee_app.library.location import library_exists
+from toffee_app.review import Review
+from toffee_app.review_edits import Edit
+from toffee_app.sources import Source, read, select
+
+if TYPE_CHECKING:
+    from pipeline.llm.model import Model
+
+__all__ = ["pack", "read", "remember", "render", "summary"]
+
+_log = logging.getLogger("toffee")
+
+
+def pack(
+    *sources: Source,
+    conversation: str | Sequence[str] = (),
+    budget: int | str | None = None,
+    target: Target | None = None,
+    focus: str = "",
+    turns: range | slice | None = None,
+    redact: bool = True,
+    model: Model | None = None,
+    weights: Mapping[str, float] | None = None,
+) -> Bundle:
+    """An unsigned bundle of the sources, with the edits made in review applied.
+
+    A source is a path, a binary stream, a Conversation, or an id or title in the library. `conversation` chooses, by
+    id or title, within an export that holds several. `budget` and `target` default to the settings.
+    """
+    defaults = settings.load()
+    target = target or defaults.target
+    if target not in TARGETS:
+        raise ToffeeError(f"The target is one of {', '.join(TARGETS)}.")
+    conversations = select(sources, [conversation] if isinstance(conversation, str) else conversation or ())
+    review = Review(
+        conversations,
+        edits=_saved_edits(conversations),
+        focus=focus,
+        turns=None if turns is None else _turn_range(conversations, turns),
+        redact=redact,
+        model=model,
+        weights=weights,
+    )
+    for edit in review.unmatched:
+        _log.warning(f"A review edit no longer matches and was not applied ({edit.describe()}).")
+    bundle = review.bundle(defaults.budget if budget is None else budget, target)
+    if left_out := sum(item.pinned and item.status == "active" and not item.selected for item in bundle.items):
+        _log.warning(f"{_count(left_out, 'pinned item')} did not fit. Raise the budget to include what is pinned.")
+    return bundle
+
+
+def summary(bundle: Bundle) -> str:
+    """What went in, what came out and what was left behind, in one line."""
+    measures = measure(bundle)
+    return (
+        f"{measures.tokens_in:,} tokens in, {measures.tokens_out:,} out; "
+        f"entity coverage {measures.entity_coverage:.0%}; "
+        f"{_count(measures.left_out, 'item')} did not fit; {_count(bundle.redactions, 'secret')} redacted."
+    )
+
+
+def remember(bundle: Bundle) -> None:
+    """Lists the bundle among the past bundles if its conversations are in the library. Failing is not fatal."""
+    if not library_exists():
+        return
+    from toffee_app.library.store import Library
+
+    try:
+        with Library() as library:
+            if all(source.id in library for source in bundle.sources):
+                library.bundles.add(bundle)
+    except ToffeeError as error:
+        _log.warning(f"The bundle was not added to the past bundles. {error}")
+
+
+def _saved_edits(conversations: Sequence[Conversation]) -> list[Edit]:
+    if not library_exists():
+        return []
+    from toffee_app.library.store import Library
+
+    try:
+        with Library() as library:
+            return [edit for conversation in conversations for edit in library.edits.of(conversation)]
+    except ToffeeError as error:
+        _log.warning(f"Any review edits were not applied. {error}")
+        return []
+
+
+def _turn_range(conversations: Sequence[Conversation], turns: range | slice) -> range:
+    if len(conversations) > 1:
+        raise ToffeeError("A range of turns applies to one conversation, not to several.")
+    count = len(conversations[0].turns)
+    if not (chosen := range(count)[turns.start : turns.stop]):
+        raise ToffeeError(f"That range holds no turns. This conversation's turns are 0 to {count - 1}.")
+    return chosen
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

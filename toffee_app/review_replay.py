@@ -1,0 +1,171 @@
+"""Replays a log of review edits over the items that the engine found."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bundles.model import Item, item_id
+from bundles.redact import redact
+from parsers.fences import code_blocks
+from parsers.model import Conversation
+from pipeline.draft import Draft
+from toffee_app.review_anchors import Anchors
+from toffee_app.review_edits import Anchor, Edit
+
+_REPEAT_OVERLAP = 0.5
+
+
+@dataclass
+class Reviewed:
+    by_id: dict[str, Item]
+    kept: list[Item]
+    dropped: list[Item]
+    unmatched: list[Edit]
+
+
+class Replay:
+    def __init__(
+        self, conversations: Sequence[Conversation], drafts: Sequence[Draft], turns: range | None, redacted: bool
+    ) -> None:
+        self.anchors = {
+            draft.source.id: Anchors(conversation, draft.conversation, draft.items, redacted)
+            for conversation, draft in zip(conversations, drafts, strict=True)
+        }
+        self._turns = turns
+        self._redacted = redacted
+        self._own = {item.id: item for draft in drafts for item in draft.items}
+        self._owners = {item.id: draft.source.id for draft in drafts for item in draft.items}
+        self._found = {item.id: item for item in _merged(drafts)}
+        self._added: dict[str, Anchor] = {}
+        self._targets: dict[tuple[str, Anchor], Item | None] = {}
+
+    def owner(self, item: Item) -> str:
+        """The id of the conversation that the item was drawn from."""
+        return self._owners.get(item.id, item.source)
+
+    def anchor(self, target_id: str) -> Anchor:
+        if target_id in self._added:
+            return self._added[target_id]
+        item = self._own.get(target_id) or self._found[target_id]
+        return self.anchors[self.owner(item)].of_item(item)
+
+    def added_id(self, edit: Edit) -> str:
+        anchor = edit.anchor
+        return item_id(f"{edit.source}\n{anchor.turn}\n{anchor.repeat}\n{anchor.start}", anchor.kind, anchor.quote)
+
+    def run(self, edits: Sequence[Edit]) -> Reviewed:
+        items = dict(self._found)
+        dropped: set[str] = set()
+        unmatched = []
+        for edit in edits:
+            if self._outside_range(edit):
+                continue
+            target = self._target(edit)
+            if target is None or (target.id not in items and edit.action != "add"):
+                unmatched.append(edit)
+                continue
+            items[target.id] = self._changed(items.get(target.id, target), edit)
+            if edit.action == "drop":
+                dropped.add(target.id)
+            elif edit.action in ("restore", "pin", "add"):
+                dropped.discard(target.id)
+        return Reviewed(items, _kept(items, dropped), [items[each] for each in items if each in dropped], unmatched)
+
+    def _outside_range(self, edit: Edit) -> bool:
+        """In a part of a conversation, an edit to another part is not a failure to match."""
+        turn = self.anchors[edit.source].turn(edit.anchor)
+        if self._turns is None or turn is None or turn in self._turns:
+            return False
+        return edit.anchor.added or self._target(edit) is None
+
+    def _target(self, edit: Edit) -> Item | None:
+        key = (edit.source, edit.anchor)
+        if key not in self._targets:
+            self._targets[key] = self._new_item(edit) if edit.anchor.added else self._found_item(edit)
+        return self._targets[key]
+
+    def _found_item(self, edit: Edit) -> Item | None:
+        item = self.anchors[edit.source].item(edit.anchor)
+        if item is None:
+            return None
+        if item.id in self._found:
+            return self._found[item.id]
+        # It was merged into another conversation's repeat of it, which inherits the edit.
+        repeats = [other for other in self._found.values() if other.kind == item.kind]
+        closest = max(repeats, key=lambda other: _shared_words(item, other), default=None)
+        return closest if closest and _shared_words(item, closest) >= _REPEAT_OVERLAP else None
+
+    def _new_item(self, edit: Edit) -> Item | None:
+        passage = self.anchors[edit.source].passage(edit.anchor)
+        if passage is None:
+            return None
+        item = Item(
+            id=self.added_id(edit),
+            kind=edit.anchor.kind,
+            text=edit.anchor.text.strip("\n").rstrip(),
+            source=edit.source,
+            turns=[passage.turn],
+            passages=[passage],
+            origin="review",
+            score=max((found.score for found in self._found.values()), default=1.0),
+            pinned=True,
+        )
+        if item.kind == "code" and len(blocks := code_blocks(item.text)) == 1:
+            item = replace(item, text=blocks[0].code, language=blocks[0].language, label=blocks[0].title)
+        self._added[item.id] = edit.anchor
+        return item
+
+    def _changed(self, item: Item, edit: Edit) -> Item:
+        if edit.action in ("pin", "unpin"):
+            return replace(item, pinned=edit.action == "pin")
+        if edit.action == "reinstate":
+            return replace(item, status="active", superseded_by="")
+        if edit.kind and edit.kind != item.kind:
+            # Labels, languages and outlines mean something only within a kind.
+            item = replace(item, kind=edit.kind, label="", language="", outline="")
+        if edit.text is not None:
+            # The outline would bring the old words back if the item did not fit.
+            item = replace(item, text=self._clean(edit.text), origin="review", outline="")
+        if edit.rejected is not None:
+            item = replace(item, rejected=[self._clean(option) for option in edit.rejected])
+        if edit.reason is not None:
+            item = replace(item, reason=self._clean(edit.reason))
+        return item
+
+    def _clean(self, text: str) -> str:
+        return redact(text)[0] if self._redacted else text
+
+
+def _merged(drafts: Sequence[Draft]) -> list[Item]:
+    if len(drafts) == 1:
+        return drafts[0].items
+    from pipeline.merge import merge
+
+    return merge(drafts)
+
+
+def _kept(items: dict[str, Item], dropped: set[str]) -> list[Item]:
+    """What a dropped item superseded goes with it, unless something newer superseded both."""
+    kept = []
+    for item in items.values():
+        successors = _successors(item, items)
+        if item.id in dropped or (successors and successors[-1] in dropped):
+            continue
+        successor = next((each for each in successors if each not in dropped), item.superseded_by)
+        kept.append(item if successor == item.superseded_by else replace(item, superseded_by=successor))
+    return kept
+
+
+def _successors(item: Item, items: dict[str, Item]) -> list[str]:
+    chain: list[str] = []
+    while item.superseded_by in items and item.superseded_by not in chain:
+        item = items[item.superseded_by]
+        chain.append(item.id)
+    return chain
+
+
+def _shared_words(one: Item, other: Item) -> float:
+    first, second = (set(re.findall(r"\w+", item.text.casefold())) for item in (one, other))
+    return len(first & second) / max(len(first | second), 1)
