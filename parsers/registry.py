@@ -7,6 +7,7 @@ ids, titles, times and turn numbers empty, and its text uncleaned: `parsers.turn
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
+from parsers.agents import aider, claude_code, codex, gemini_cli
 from parsers.chats import chatgpt, claude, messages
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -38,6 +39,9 @@ class Text(NamedTuple):
 
 
 JSON_FORMATS: tuple[Document | Log, ...] = (
+    Log(claude_code.recognises, claude_code.read),
+    Log(codex.recognises, codex.read),
+    Log(gemini_cli.recognises, gemini_cli.read),
     Document(chatgpt.recognises, chatgpt.read),
     Document(claude.recognises, claude.read),
     Document(claude.is_project, claude.read_project),
@@ -45,4 +49,4 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Log(messages.is_message, messages.read_messages),
 )
 
-TEXT_FORMATS: tuple[Text, ...] = ()
+TEXT_FORMATS: tuple[Text, ...] = (Text(aider.recognises, aider.read),)

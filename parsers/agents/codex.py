@@ -1,0 +1,130 @@
+"""Codex CLI's rollouts, which hold each message twice: as the model saw it, and as the screen showed it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+
+from parsers.agents.codex_calls import Calls
+from parsers.agents.steps import Steps, text_of
+from parsers.model import Conversation
+from parsers.origin import Origin
+from parsers.values import SHAPE_ERRORS, Record, first, seconds, string, table, tables
+
+_ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
+_INJECTED = re.compile(
+    r"\s*+(?:<(?:[a-z]{1,20}[_ ][a-z_ ]{1,40}|skill|heartbeat|INSTRUCTIONS)>|<hook_prompt|</?image\b"
+    r"|# AGENTS\.md instructions|Another language model started to solve|Warning: apply_patch was requested)"
+)
+_OWN_TAGS = ("<environment_context>", "<user_instructions>", "<turn_aborted>", "<subagent_notification>", "<heartbeat>")
+_IDE_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
+# The slot in which saved prompts, by convention, put what followed the command.
+_SAVED_PROMPT = re.compile(r"\s*+(?:---\n.{0,500}?\n---\s++)?## User Input\s++```\w*+\n(.*?)\n```\n\n(?=\S)", re.DOTALL)
+_CWD = re.compile(r"<cwd>([^<\n]++)</cwd>|Current working directory: ([^\n]++)")
+
+
+def recognises(record: Record) -> bool:
+    if record.get("type") in _ENVELOPES:
+        return isinstance(record.get("payload"), dict)
+    return record.get("record_type") == "state" or _is_bare_header(record)
+
+
+def _is_bare_header(record: Record) -> bool:
+    """The oldest rollouts have no envelopes."""
+    return {"id", "timestamp", "instructions"} <= record.keys() <= {"id", "timestamp", "instructions", "git", "cwd"}
+
+
+def is_subagent(header: Record) -> bool:
+    return "subagent" in table(header.get("source")) or header.get("thread_source") in ("subagent", "guardian_review")
+
+
+def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
+    entries = list(_entries(records))
+    headers = [payload for kind, payload, _ in entries if kind == "session_meta"]
+    header = headers[0] if headers else {}  # a fork goes on to repeat its parent's
+    steps = Steps(string(header.get("cwd")))
+    session = _Session(steps, {kind for kind, _, _ in entries})
+    for kind, payload, steps.time in () if is_subagent(header) else entries:
+        try:
+            session.add(kind, payload)
+        except SHAPE_ERRORS:
+            origin.skip("damaged record(s)")
+    if headers and all(each.get("history_base") for each in headers):
+        origin.note("A Codex session's first turns are in an earlier rollout; `toffee pack --last` joins the files.")
+    yield Conversation(
+        string(header.get("id")),
+        session.title,
+        "codex",
+        steps.done(),
+        created=seconds(header.get("timestamp")),
+        directory=steps.directory,
+    )
+
+
+def _entries(records: Iterator[Record]) -> Iterator[tuple[str, Record, float | None]]:
+    """Each record's kind, content and time, whichever release wrote it."""
+    previous = None
+    for record in records:
+        if record == previous and "timestamp" in record:
+            continue  # a line written twice
+        previous = record
+        payload = table(record.get("payload")) or record
+        kind = "session_meta" if _is_bare_header(record) else string(payload.get("type") or record.get("type"))
+        if kind == "item_completed":
+            payload = table(payload.get("item"))
+            kind = string(payload.get("type"))
+        elif kind == "message":
+            kind = f"{payload.get('role')} input"
+        if kind not in ("reasoning", "token_count", "compacted"):
+            yield kind, payload, seconds(record.get("timestamp"))
+
+
+class _Session:
+    def __init__(self, steps: Steps, kinds: set[str]) -> None:
+        self.title = ""
+        self._steps, self._calls = steps, Calls(steps)
+        self._has_prompt_events = bool(kinds & {"user_message", "UserMessage"})
+        self._has_model_answers = "assistant input" in kinds
+        self._prompts: list[int] = []  # where each begins among the turns
+        self._last_prompt = ("", "", -1)
+
+    def add(self, kind: str, payload: Record) -> None:
+        match kind:
+            case "user_message" | "UserMessage" if payload.get("kind") in (None, "plain"):
+                self._prompt(kind, text_of(first(payload, "message", "content")), _images(payload))
+            case "user input":
+                texts = [string(block.get("text")) for block in tables(payload.get("content"))]
+                if not self._steps.directory and texts and (cwd := _CWD.search(texts[0])):
+                    self._steps.directory = (cwd[1] or cwd[2]).strip()
+                if not self._has_prompt_events:
+                    typed = "\n\n".join(text for text in texts if text and not _INJECTED.match(text))
+                    self._prompt(kind, typed, _images(payload))
+            case "assistant input":
+                self._steps.say("assistant", text_of(payload.get("content")))
+            case "agent_message" | "AgentMessage" if not self._has_model_answers:
+                self._steps.say("assistant", text_of(first(payload, "message", "content")))
+            case "thread_rolled_back" if (count := payload["num_turns"]) > 0 and self._prompts:
+                del self._steps.turns[self._prompts[-count:][0] :], self._prompts[-count:]
+            case "thread_name_updated":
+                self.title = string(payload.get("thread_name"))
+            case _:
+                self._calls.add(kind, payload)
+
+    def _prompt(self, kind: str, text: str, images: list[str]) -> None:
+        last_kind, last_text, end = self._last_prompt
+        repeated = kind != last_kind and (text, len(self._steps.turns)) == (last_text, end)
+        if repeated or text.lstrip().startswith(_OWN_TAGS) or not (text or images):
+            return
+        self._prompts.append(len(self._steps.turns))
+        if saved := _SAVED_PROMPT.match(text):
+            self._steps.say("user", saved[1], files=images)
+            self._steps.event("saved prompt", text[saved.end() :])
+        else:
+            typed = _IDE_REQUEST.split(text, maxsplit=1)[-1] if text.lstrip().startswith("# ") else text
+            self._steps.say("user", typed.strip(), files=images)
+        self._last_prompt = (kind, text, len(self._steps.turns))
+
+
+def _images(payload: Record) -> list[str]:
+    blocks = [block for block in tables(payload.get("content")) if "image" in string(block.get("type"))]
+    paths = [*(payload.get("local_images") or ()), *(block.get("path") for block in blocks)]
+    return [PureWindowsPath(string(path)).name or "image" for path in paths] + ["image"] * bool(payload.get("images"))

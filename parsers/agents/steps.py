@@ -1,0 +1,120 @@
+"""What every agent's log becomes: the person's prompts, the answers, and one turn for each tool call."""
+
+import re
+from collections.abc import Iterable
+
+from parsers.model import Role, ToolCall, Turn
+from parsers.values import string, tables
+
+OUTPUT_CHARS = 2_000
+FAILURE_CHARS = 4_000
+COMMAND_CHARS = 2_000
+
+# The tool name, in every agent, for a question that the person answered by picking an option.
+ASK_USER = "ask_user"
+
+_COLOURS = re.compile(r"\x1b\[[0-9;?]{0,40}+[A-Za-z]")
+_KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----")
+_HEREDOC_TARGET = re.compile(
+    r"""(?:^|[;&] ?)(?:cat +(?:<<-? ?\S{1,40} +)?>>? *|tee +(?:-a +)?)["']?([\w.@+/-]{1,300}+)["']?(?=\s|$)""",
+    re.MULTILINE,
+)
+
+
+class Steps:
+    """A session's turns, in order. A call stands where it was made, and its result is filled in when it comes."""
+
+    def __init__(self, directory: str = "") -> None:
+        self.directory = directory
+        self.turns: list[Turn] = []
+        self.time: float | None = None  # of the record being read
+        self._calls: dict[str, Turn] = {}
+        self._would_change: dict[str, list[str]] = {}
+
+    def say(self, role: Role, text: str, *, id: str = "", files: Iterable[str] = ()) -> Turn:
+        turn = Turn(role, text.strip("\r\n").rstrip(), 0, id, self.time, list(files))
+        if turn.content or turn.files:
+            self.turns.append(turn)
+        return turn
+
+    def call(self, id: str, name: str, *, command: str = "", changes: Iterable[str] = ()) -> None:
+        if id and id in self._calls:
+            return
+        turn = Turn("tool", "", 0, id, self.time, tool=ToolCall(name or "tool", _capped(command, COMMAND_CHARS)))
+        self.turns.append(turn)
+        self._calls[id] = turn
+        paths = [*changes, *_HEREDOC_TARGET.findall(command)]
+        self._would_change[id] = [self._relative(path) for path in paths if path and not path.startswith("/dev/")]
+
+    def called(self, id: str) -> ToolCall | None:
+        return self._calls[id].tool if id in self._calls else None
+
+    def result(self, id: str, output: str, ok: bool | None) -> None:
+        """Files count as changed only once the call is known to have worked."""
+        if tool := self.called(id):
+            self._calls[id].content = _capped(_COLOURS.sub("", output), FAILURE_CHARS if ok is False else OUTPUT_CHARS)
+            tool.ok = ok
+            tool.changed = list(dict.fromkeys(self._would_change[id])) if ok else []
+
+    def event(
+        self, name: str, output: str, *, ok: bool | None = None, command: str = "", changes: Iterable[str] = ()
+    ) -> None:
+        """A call that has no id, with its result."""
+        self.call("", name, command=command, changes=changes)
+        self.result("", output, ok)
+
+    def answered(self, question: str, options: list[str], answer: str) -> None:
+        """A pick is in the model's words, so only an answer that is none of the options is a typed turn."""
+        self.say("assistant", "\n".join([question, *(f"- {option}" for option in options)]))
+        unlisted = f", {answer},"
+        for option in options:
+            unlisted = unlisted.replace(f" {option},", "")
+        if unlisted == ",":
+            self.event(ASK_USER, f"{' '.join(question.split())}\n{answer}", ok=True)
+        else:
+            self.say("user", answer)
+
+    def done(self) -> list[Turn]:
+        """Without the turns that were emptied, and with an answer that came in pieces joined."""
+        runs: list[list[Turn]] = []
+        for turn in self.turns:
+            if runs and turn.role == runs[-1][0].role == "assistant":
+                runs[-1].append(turn)
+            elif turn.content or turn.files or turn.tool:
+                runs.append([turn])
+        for run in runs:
+            run[0].content = "\n\n".join(turn.content for turn in run)
+        return [run[0] for run in runs]
+
+    def _relative(self, path: str) -> str:
+        root = self.directory.rstrip("/\\")
+        inside = root and path.startswith((root + "/", root + "\\"))
+        return path[len(root) + 1 :] if inside else path.removeprefix("./")
+
+
+def text_of(content: object) -> str:
+    """The text of a string or of a list of blocks."""
+    return string(content) or "\n\n".join(filter(None, (string(block.get("text")) for block in tables(content))))
+
+
+def inside(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def without_tags(text: str, tags: Iterable[str]) -> str:
+    """Drops each whole element. One that is never closed is the person writing about the tag, and stays."""
+    for tag in tags:
+        *closed, rest = text.split(f"</{tag}>")
+        kept = (piece.partition(f"<{tag}>")[0] if f"<{tag}>" in piece else f"{piece}</{tag}>" for piece in closed)
+        text = "".join([*kept, rest])
+    return text.strip()
+
+
+def _capped(text: str, limit: int) -> str:
+    """Both ends, cut between lines or words, since half a secret would no longer be recognised."""
+    if len(text) <= limit:
+        return text.strip("\r\n").rstrip()
+    head, tail = text[: limit // 3], text[-2 * limit // 3 :]
+    head = head.rpartition("\n")[0] or head.rpartition(" ")[0]
+    tail = _KEY_END.split(tail.partition("\n")[2] or tail.partition(" ")[2])[-1]
+    return f"{head}\n[… {len(text) - len(head) - len(tail):,} characters left out …]\n{tail}".strip()
