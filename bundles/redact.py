@@ -86,7 +86,7 @@ def _by_name(text: str, folded: str) -> Iterator[Finding]:
     for kind, cues, name in NAMES:
         resume = 0
         for match in _matches(folded, folded, cues, rf"(?:{name}){NAME_SUFFIX}(?![a-z0-9_])", 0):
-            if match.start() >= resume and (span := value_after_name(text, *match.span(), kind)):
+            if match.start() >= resume and (span := value_after_name(text, match.span(), kind)):
                 resume = span[1]
                 yield *span, kind
 

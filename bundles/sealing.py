@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from bundles.document import Document, convert, parse, serialise
 from bundles.errors import ChangedError, PassphraseError, UnknownKeyError
 from bundles.model import Signature
-from bundles.signing import KEY_BYTES, check_signature, key_id, sign
+from bundles.signing import KEY_BYTES, canonical, check_signature, key_id, sign
 
 SALT_BYTES = 16
 NONCE_BYTES = 12
@@ -40,6 +40,7 @@ def is_sealed(document: Document) -> bool:
 def seal(document: Document, passphrase: str, noun: str) -> Document:
     if not passphrase:
         raise PassphraseError("the passphrase is empty")
+    canonical(document)  # refuses what JSON would silently alter, such as NaN
     salt, nonce = os.urandom(SALT_BYTES), os.urandom(NONCE_BYTES)
     cipher, signing_key = _keys(passphrase, salt)
     sealed = Seal(salt=salt, nonce=nonce, data=cipher.encrypt(nonce, serialise(document, noun), None))

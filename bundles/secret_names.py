@@ -3,159 +3,163 @@
 import re
 
 from bundles import secret_patterns as patterns
-from bundles.secret_values import is_code, is_literal, is_random, is_word, names_a_secret
+from bundles.secret_values import has_digit, is_code, is_literal, is_random, is_word, names_a_secret
 
 Span = tuple[int, int]
 
+_NEARBY = 60  # characters of context on each side
+_JUDGED = 120  # of an unquoted value; the rest is read only once it is known to be a secret
 _QUOTED = (
-    r"""(?:[brfu@]|[A-Z]\w{0,20}\()?(?:\\"(?P<escaped>[^"\n]{1,4000}?)\\"|"(?P<double>(?:[^"\\\n]|\\.){0,4000}+)"|"""
-    r"""'(?P<single>(?:[^'\\\n]|\\.){0,4000}+)'|(?:[`“„«‘「]|\*\*) ?(?P<typed>[^`”“»’」\n]{1,200}?) ?(?:[`”“»’」]|\*\*))"""
+    r"(?:[brfu@]|Secret\w{0,9}\()?"
+    r"""(?:\\"(?P<escaped>[^"\n]+?)\\"|"(?P<double>(?:[^"\\\n]|\\.)*+)"|'(?P<single>(?:[^'\\\n]|\\.)*+)'"""
+    r"|(?:[`“„«‘「]|\*\*) ?(?P<typed>[^`”“»’」\n]{1,200}?) ?(?:[`”“»’」]|\*\*))"
 )
-# Stops at CJK text, which follows a value with no space between, and at the next field of a URL or connection string.
-_BARE = r"""(?:(?!\\[nr"]|[&;,][\w ]{1,30}=|</)[^\s"'`\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]){1,4000}"""
+# Ends at a line break written as \n, at the next field of a URL or connection string, and at a closing tag.
+_BARE = r"""(?:[!#-%(-+\--:=-\[\]-_a-~¡-ԯ€]++|(?!\\[nr"]|[&;,][\w ]{1,30}=|</)[\\&;,<]|'(?=\w))++"""
+_SHORT_NAMES = ("pass", "pw", "pwd", "auth")
 
 
-def value_after_name(text: str, start: int, end: int, kind: str) -> Span | None:
-    """The secret that the name ending at text[start:end] introduces, if there is one."""
-    before = text[max(0, start - 60) : start].rpartition("\n")[2]
-    name = text[start:end]
-    qualifier = before.rstrip(" _-.").lower()
-    if qualifier.endswith(patterns.HARMLESS_QUALIFIERS) and kind != "password":
-        return None
-    if (
-        name.lower() in ("pass", "pw", "pwd", "auth")
-        and before[-1:].isalpha()
-        and not name.istitle()
-        and not qualifier.endswith("db")
-    ):
-        return None  # bypass, compass, OLDPWD
+class _Candidate:
+    """A name, the value after it, and the text on either side within the line."""
 
-    link = re.compile(patterns.ASSIGNS).match(text, end)
-    spoken = None if link else re.compile(patterns.SAYS, re.IGNORECASE).match(text, end)
-    if not link and not spoken and text[end : end + 1] != " ":
-        return None
-    found = _value_at(text, joint.end() if (joint := link or spoken) else end + 1)
-    if not found:
-        return None
-    span, quoted = found
-    value, after = text[span[0] : span[1]], text[span[1] : span[1] + 60].partition("\n")[0]
-    if not joint and not quoted and value.isalpha():
-        return None  # the commonest case by far: the next word of a sentence
-    if not is_literal(value):
-        return None
+    def __init__(self, text: str, name: Span, value: Span, quoted: bool) -> None:
+        self.before = text[max(0, name[0] - _NEARBY) : name[0]].rpartition("\n")[2]
+        self.name = text[name[0] : name[1]]
+        self.value = text[value[0] : value[1]]
+        self.after = text[value[1] : value[1] + _NEARBY].partition("\n")[0]
+        self.quoted = quoted
+        self.qualifier = self.before.rstrip(" _-.").lower()
+        self.is_setting = self.name.isupper() and (self.name != "PASS" or self.before.endswith("_"))
 
-    if kind in ("token", "api-key"):
-        credential = qualifier.endswith(patterns.CREDENTIAL_QUALIFIERS) or (name.isupper() and name.startswith("TOKEN"))
-        secret = _is_key(value, quoted, credential, kind) and (bool(joint) or credential or kind == "token")
-    elif name.lower() in ("pass", "pw") and not before.endswith(("_", "-")) and not (link and link["sign"]):
-        secret = False  # the verb
-    elif link:
-        secret = _is_assigned(value, quoted, name, link, before, after)
-    elif spoken:
-        secret = _is_spoken(value, quoted, kind, before, after)
+
+def value_after_name(text: str, name: Span, kind: str) -> Span | None:
+    """Where the secret that this name introduces lies, if it introduces one."""
+    link = re.compile(patterns.ASSIGNS).match(text, name[1])
+    joint = link or re.compile(patterns.SAYS, re.IGNORECASE).match(text, name[1])
+    if not joint and not text.startswith(" ", name[1]):
+        return None
+    start = joint.end() if joint else name[1] + 1
+    if quoted := re.compile(_QUOTED).match(text, start):
+        span = quoted.span(quoted.lastgroup or 0)
     else:
-        secret = _is_adjacent(value, quoted, kind, before)
-    return span if secret else None
+        start += text.startswith(("'", '"'), start)  # a quote that is never closed
+        span = _bare_value(text, start, start + _JUDGED)
+        if span[0] == span[1] or (not joint and text[span[0] : span[1]].isalpha()):
+            return None  # the commonest case by far: the next word of a sentence
 
-
-def _value_at(text: str, position: int) -> tuple[Span, bool] | None:
-    if quoted := re.compile(_QUOTED).match(text, position):
-        return quoted.span(quoted.lastgroup or 0), True
-    bare = re.compile(_BARE).match(text, position + (text[position : position + 1] in "\"'"))
-    if not bare:
+    found = _Candidate(text, name, span, bool(quoted))
+    if _is_another_word(found, kind, link) or not is_literal(found.value):
         return None
-    value = bare[0].rstrip(".,;:")
-    if not any(opener in value for opener in "([{"):
-        value = value.rstrip(".,;:)]}")
-    return (bare.start(), bare.start() + len(value)), False
+    if kind in ("token", "api-key"):
+        secret = _is_key(found, kind, joined=bool(joint))
+    elif link:
+        secret = _is_assigned(found, link)
+    elif joint:
+        secret = _is_spoken(found, kind)
+    else:
+        secret = _is_adjacent(found, kind)
+    if not secret:
+        return None
+    return span if quoted else _bare_value(text, start, len(text))
 
 
-def _is_key(value: str, quoted: bool, credential: bool, kind: str) -> bool:
+def _bare_value(text: str, start: int, limit: int) -> Span:
+    bare = re.compile(_BARE).match(text, start, limit)
+    value = bare[0] if bare else ""
+    has_bracket = "(" in value or "[" in value or "{" in value
+    return start, start + len(value.rstrip(".,;:" if has_bracket else ".,;:)]}"))
+
+
+def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None) -> bool:
+    """As in "public key", "compass", "pass 100 rows" and a test runner's "PASS: name"."""
+    name = found.name.lower()
+    if kind != "password" and found.qualifier.endswith(patterns.HARMLESS_QUALIFIERS):
+        return True
+    if name not in _SHORT_NAMES or found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
+        return False
+    if found.before[-1:].isalpha():
+        return not found.name.istitle()
+    return name == "pass" and (not link or not link["sign"] or (found.name == "PASS" and link["sign"] == ":"))
+
+
+def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
     """Keys and tokens are generated, and both words have many harmless uses, so the value has to look the part."""
-    if not quoted and is_code(value):
+    value = found.value
+    if not found.quoted and (is_code(value) or value.endswith(("Key", "Token", "Type", "Types"))):
         return False
     if not re.fullmatch(r"[\w.~+/=|:%!@#$*-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
-        return False
-    if credential:
-        has_digits = bool(re.search(r"\d\d|\d[A-Za-z]", value))
-        return (
-            is_random(value)
-            or (value.isascii() and len(value) >= 8 and has_digits)
-            or (len(value) >= 24 and value.isalnum())
-        )
-    return is_random(value, shortest=12 if kind == "token" else 24)
+        return False  # the last two are a wallet's address and a publishable key
+    if found.qualifier.endswith(patterns.CREDENTIAL_QUALIFIERS) or (kind == "token" and found.is_setting):
+        chosen = joined and len(value) >= 6 and value.isascii() and bool(re.search(r"\d\d|\d[A-Za-z]", value))
+        return chosen or is_random(value) or (len(value) >= 24 and value.isascii() and value.isalnum())
+    return is_random(value) if kind == "token" else joined and is_random(value, shortest=24)
 
 
-def _is_assigned(value: str, quoted: bool, name: str, link: re.Match[str], before: str, after: str) -> bool:
+def _is_assigned(found: _Candidate, link: re.Match[str]) -> bool:
+    value = found.value
     if link["element"] == ">":
-        return after.startswith("</") and not names_a_secret(value)
-    setting = (name.isupper() and name != "PASS") or (before.endswith("_") and name.isupper())
-    if link["call"]:  # define("DB_PASSWORD", "..."), but not ["password", "email"]
-        return (
-            not names_a_secret(value)
-            and " " not in value
-            and (
-                not re.fullmatch(r"[\w.-]*", value)
-                or any(map(str.isdigit, value))
-                or (setting and value.islower() and "_" not in value)
-            )
-        )
-    if quoted:
-        if " " in value or not value.isascii():  # a passphrase, unless it reads as a label or a message
-            label = value[0].isupper() or not value.isascii() or value[0] in " +,)" or names_a_secret(value)
-            return (" " not in value and any(map(str.isdigit, value))) or not label
-        return not (names_a_secret(value) and re.search(r"[_.#/-]|^[a-z]+[A-Z]|^[A-Z][a-z]+:?$", value) and not setting)
-    tight = link[0] == "="
-    in_code = after.startswith((",", ")", ";", " }", "}", " =", " +", " ?", " |", " if ", " or "))
-    if tight and setting and not in_code and re.fullmatch(r"[\w-]+", value):
+        return found.after.startswith("</") and not names_a_secret(value)
+    if link["call"]:  # define("DB_PASSWORD", "..."), but not the list ["password", "email"]
+        if " " in value or names_a_secret(value) or re.fullmatch(r"[a-z_]*pass[a-z_]*\d", value):
+            return False
+        is_field_name = re.fullmatch(r"[A-Za-z_.-]+", value)
+        return not is_field_name or (found.is_setting and value.isalpha() and not value.isupper())
+    return _is_assigned_string(found) if found.quoted else _is_assigned_bare(found, link[0])
+
+
+def _is_assigned_string(found: _Candidate) -> bool:
+    value = found.value
+    if " " in value:  # a passphrase, unless it reads as a message or as the gap between two strings
+        return value.isascii() and (value[0].islower() or value[0].isdigit()) and not names_a_secret(value)
+    if not value.isascii():  # most likely the translation of a label
+        return not is_word(value.rstrip(":："))
+    is_field_name = names_a_secret(value) and re.search(r"[_.#/-]|^[a-z]+[A-Z]|^[A-Z][a-z]+:?$", value)
+    return found.is_setting or not is_field_name
+
+
+def _is_assigned_bare(found: _Candidate, link: str) -> bool:
+    value = found.value
+    in_code = found.after.startswith((",", ")", ";", " }", "}", " =", " +", " ?", " |", " if ", " or "))
+    if link == "=" and found.is_setting and not in_code and re.fullmatch(r"[\w-]+", value):
         return True  # a line of a .env file has no variables
-    if is_code(value) or value[0] == "=":
+    if is_code(value) or value[0] == "=" or len(value) < 4:
         return False
     if not is_word(value):
-        return (
-            len(value) >= 4
-            and not (value.istitle() and "." in value)
-            and not re.fullmatch(r"(?:[A-Z][a-z]+){2,}\??", value)
-        )
-    if tight and (before.endswith((";", "?", "&")) or re.search(r"--[\w-]*$", before)):
+        return not re.fullmatch(r"(?:[A-Z][a-z]+){2,}\??|[A-Z][a-z]+[?*]+", value)  # a type
+    if link == "=" and re.search(r"[;?&]$|--[\w-]*$", found.before):
         return True  # a connection string, a query or an option
-    alone_on_line = re.fullmatch(r"[\s>*-]*(?:export )?[\w.-]*", before) and re.fullmatch(r"\s*(?:#.*)?", after)
-    if not alone_on_line or not value.isascii() or len(value) < 4:
+    alone_on_line = re.fullmatch(r"[\s>*-]*[\w.-]*", found.before) and re.fullmatch(r"\s*(?:#.*)?", found.after)
+    if not alone_on_line or not value.isascii():
         return False
-    return setting or (
-        link[0] in ("=", ": ")
-        and not names_a_secret(value)
-        and not value.endswith(("ed", "ing"))
-        and name.lower() != "pass"
-    )
+    is_yaml_or_properties = link == ": " or (link == "=" and not found.before.isspace())
+    return found.is_setting or (is_yaml_or_properties and not names_a_secret(value) and not _is_predicate(value))
 
 
-def _is_spoken(value: str, quoted: bool, kind: str, before: str, after: str) -> bool:
-    if quoted:
-        return not is_code(value) or any(map(str.isdigit, value))
+def _is_spoken(found: _Candidate, kind: str) -> bool:
+    value = found.value
+    if found.quoted:
+        return (kind == "password" or " " not in value) and (has_digit(value) or not is_code(value))
     if not is_word(value):
-        return (
-            len(value) >= 4
-            and not is_code(value)
-            and not re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+", value)
-        )
-    is_mine = not set(patterns.POSSESSIVES).isdisjoint(before.lower().split()[-2:])
-    ends_sentence = after[:1] in ("", ".", ",", ";", "\r") or after.startswith(" and ")
-    return (
-        kind == "password"
-        and is_mine
-        and ends_sentence
-        and len(value) >= 5
-        and not value.endswith(("ed", "ing", "ble"))
-    )
-
-
-def _is_adjacent(value: str, quoted: bool, kind: str, before: str) -> bool:
-    """Only a space lies between: `--password hunter2`, "log in with password Tr0ub4dor"."""
-    if " " in value or (not quoted and is_code(value)) or value.startswith("-"):
+        is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+", value)
+        return len(value) >= 4 and not is_code(value) and not is_prose
+    if kind != "password" or len(value) < 5 or _is_predicate(value):
         return False
-    if re.search(r"(?:^| )--[\w-]*$", before):
-        return quoted or not is_word(value)
+    is_mine = not set(patterns.POSSESSIVES).isdisjoint(found.before.lower().split()[-2:])
+    ends_sentence = found.after[:1] in ("", ".", ",", ";", "\r") or found.after.startswith(" and ")
+    return value.count("-") >= 2 or (is_mine and ends_sentence)
+
+
+def _is_predicate(word: str) -> bool:
+    return word.endswith(("ed", "ing", "ble"))
+
+
+def _is_adjacent(found: _Candidate, kind: str) -> bool:
+    """Only a space lies between: `--password hunter2`, "log in with password Tr0ub4dor"."""
+    value = found.value
+    if " " in value or value.startswith("-") or (not found.quoted and is_code(value)):
+        return False
+    if re.search(r"(?:^| )--[\w-]*$", found.before):
+        return found.quoted or not is_word(value)
     if kind != "password":
         return is_random(value)
-    return len(value) >= 6 and any(map(str.isdigit, value)) and not re.fullmatch(r"\d+[-–]\w+|\W.*|.*[=/].*", value)
+    return len(value) >= 6 and has_digit(value) and not re.fullmatch(r"\d+[-–]\w+|\W.*|.*[=/].*", value)

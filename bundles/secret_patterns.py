@@ -33,14 +33,19 @@ SHAPES = (
         r"(?:hvs\.)?(?=[\w-]{0,24}?[A-Za-z0-9]{16})[\w=-]{28,}",
     ),
     ("token", ("dapi",), r"dapi[0-9a-f]{32,}"),
-    ("jwt", ("eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*)?(?:\.[\w-]{8,})*"),
+    (
+        "jwt",
+        ("eyJ",),
+        r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=%..|\[0m))eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*)?(?:\.[\w-]{8,})*",
+    ),
     ("private-key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     (
         "private-key",
         ("-----BEGIN ",),
         # Up to the END line; a key that was cut off ends with its last line of base64.
         r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?=(?:(?!-----)[\s\S]){0,400}?[A-Za-z0-9+/]{16})(?:(?!-----)[\s\S]){16,20000}+-----END [A-Z0-9 ]{1,50}-----"
+        r"(?:(?=(?:(?!-----)[\s\S]){0,400}?[A-Za-z0-9+/]{16})"
+        r"(?:(?!-----)[\s\S]){16,20000}+-----END [A-Z0-9 ]{1,50}-----"
         r"|(?:\s{1,9}(?:Proc-Type|DEK-Info|Version|Comment):.{0,80})*+"
         r"(?:(?:[\s>\"'+]|\\[rn]){0,40}+[A-Za-z0-9+/=]{16,}+)++)",
     ),
@@ -49,7 +54,7 @@ SHAPES = (
     ("telegram-token", (":AA",), r"(?<=\d{8}):(?P<value>AA[\w-]{30,})"),
 )
 
-_ARGUMENT = r"""(?P<quote>["']?)(?P<value>(?<=["'])[^"'\n]{1,200}(?=(?P=quote))|[^\s"'`-][^\s"'`]{2,200})"""
+_ARGUMENT = r"""["']?(?P<value>(?<=["'])[^"'\n]{1,200}(?=["'])|[^\s"'`-][^\s"'`]{2,200})"""
 
 # Secrets known by their place: (kind, how to judge the value, lower-case cues, the pattern from the cue on).
 PLACES = (
@@ -65,7 +70,8 @@ PLACES = (
         "token",
         "encoded",
         ("authorization",),
-        r"""authorization[\\"'\]]{0,3} ?[:=,] ?[\\"']{0,2}(?:(?:basic|token|bot|apikey|key) )?(?P<value>[\w.~+/-]{12,}=*)""",
+        r"""authorization[\\"'\]]{0,3} ?[:=,] ?[\\"']{0,2}"""
+        r"""(?:(?:basic|token|bot|apikey|key) )?(?P<value>[\w.~+/-]{12,}=*)""",
     ),
     ("token", "random", ("sig=", "signature="), r"(?<=[?&-])sig(?:nature)?=(?P<value>[\w%+/=-]{24,})"),
     (
@@ -79,7 +85,7 @@ PLACES = (
         "password",
         "literal",
         ("password '",),
-        r"(?<= )password '(?P<value>[^'\s,)][^'\s]{2,200})'(?=;|\s*$| [a-z]+[ ;])",
+        r"(?<= )password '(?P<value>[^'\s,)][^'\s]{2,200})'(?=;|\r?$| [a-z]{1,12}[ ;])",
     ),
     (
         "password",
@@ -156,16 +162,20 @@ ASSIGNS = (
 
 # Between a name and its value, in speech: "the password for the staging database is".
 SAYS = (
-    r"(?: (?:for|of|to|on|de|del|du|da|do|di|für|von|voor|van|do|для|от|của|saya|untuk)(?: [^\s,;:]{1,40}){0,4}?)?"
-    r" (?:is|was|to|es|era|est|c'est|ist|lautet|é|è|är|là|adalah|это|هي|هو|[—–-])(?: (?:now|still|just|set to))?[ ]?[:：]? "
+    r"(?: (?:for|of|to|on|de|del|du|da|do|di|für|von|voor|van|для|от|của|saya|untuk)"
+    r"(?: [^\s,;:]{1,40}){0,4}?)?"
+    r" (?:is|was|to|es|era|est|c'est|ist|lautet|é|è|är|là|adalah|это|هي|هو|[—–-])"
+    r"(?: (?:now|still|just|set to))?[ ]?[:：]? "
     r"|[ ]?(?:就?是|为|為|改成|改为|设为|设置为|は|는|은)[:：、]?[ ]?"
     r"| (?:for|of|de|für|для|от)(?: [^\s,;:]{1,40}){1,4}: "
 )
 
-# Words in a value that show it to be a stand-in.
+# Parts of a lower-cased value that show it to be a stand-in.
 PLACEHOLDER = (
-    r"\$\{|\$\(|\{\{|#\{|%\(|^\$[a-z_:]+$|^%\w+%$|^%[sv]$|^\$\d$|^\{.*\}$|^<.*>$|^\[.*\]$|\{[a-z_][\w.]*\}|\*\*\*|\.\.\.|…|•"
-    r"|(?<![a-z0-9])x{3,}(?![a-z0-9])|(?<![a-z0-9])your|(?:^|[ _-])(?:here|aqui|aquí|ici|hier|example|dummy|redacted)(?:$|[ _-])"
+    r"\$\{|\$\(|\{\{|#\{|%\(|^\$[a-z_:]+$|^%\w+%$|^%[sv]$|^\$\d$|^\{.*\}$|^<.*>$|^\[.*\]$"
+    r"|\{[a-z_][\w.]*\}|\*\*\*|\.\.\.|…|•"
+    r"|(?<![a-z0-9])x{3,}(?![a-z0-9])|(?<![a-z0-9])your"
+    r"|(?:^|[ _-])(?:here|aqui|aquí|ici|hier|example|dummy|redacted)(?:$|[ _-])"
     r"|placeholder|change[_-]?(?:me|this|it)|replace[ _-]?(?:me|with|this)|^(?:insert|enter|paste|put)[ _-]"
     r"|^(?:tu|su|votre|ton|dein|ihr|sua|seu|tua)[ _-]|你的|您的|ваш|あなたの"
     r"|^(?:(?:my|the|a|new|old|db|user|some)[ _-]?)?(?:pass(?:word|wd)?|pwd|secret(?:[_-]?key)?|token|api[ _-]?key)$"

@@ -21,12 +21,16 @@ def key_id(key: bytes) -> str:
     return _mac(key, b"toffee key id").finalize()[:8].hex()
 
 
+def canonical(document: Document) -> bytes:
+    try:
+        return rfc8785.dumps(document)
+    except ValueError:
+        raise BundleError("the bundle holds a number or a character that JSON cannot carry") from None
+
+
 def sign(document: Document, key: bytes) -> Document:
     header = {"algorithm": ALGORITHM, "key_id": key_id(key)}
-    try:
-        value = _mac(key, rfc8785.dumps({**document, "signature": header})).finalize().hex()
-    except ValueError:
-        raise BundleError("cannot sign: the bundle holds a number or a character that JSON cannot carry") from None
+    value = _mac(key, canonical({**document, "signature": header})).finalize().hex()
     return {**document, "signature": {**header, "value": value}}
 
 
@@ -46,8 +50,8 @@ def check_signature(document: Document, find_key: FindKey) -> None:
             "`toffee keys import`, or ask for a bundle sealed with --passphrase"
         )
     try:
-        _mac(key, rfc8785.dumps({**document, "signature": header})).verify(bytes.fromhex(value))
-    except (InvalidSignature, ValueError):  # what has no canonical form was never signed
+        _mac(key, canonical({**document, "signature": header})).verify(bytes.fromhex(value))
+    except (InvalidSignature, BundleError):  # what has no canonical form was never signed
         raise ChangedError("the bundle was changed after it was signed; pack it again or get a fresh copy") from None
 
 

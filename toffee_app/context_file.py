@@ -28,7 +28,7 @@ def update_block(path: Path, text: str) -> bool:
     if b"\0" in before:
         raise ToffeeError(f"{path} is UTF-16 or binary, and agents read UTF-8; save it as UTF-8 and try again")
     newline = b"\r\n" if 2 * before.count(b"\r\n") > before.count(b"\n") else b"\n"
-    lines = _LOOKS_LIKE_MARKER.sub("&lt;", text).replace("\0", "").encode(errors="replace").splitlines()
+    lines = _LOOKS_LIKE_MARKER.sub("&lt;", text.replace("\0", "")).encode(errors="replace").splitlines()
     block = newline.join([BEGIN, *lines, END])
 
     markers = list(_MARKER.finditer(before))

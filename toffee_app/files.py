@@ -22,6 +22,12 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, private: bool = 
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
+def remove_leftovers(path: Path) -> None:
+    """Removes the temporary files of killed writers. Only for a caller that holds a lock on `path`."""
+    for leftover in path.parent.glob(f".{path.name}.*.tmp"):
+        leftover.unlink(missing_ok=True)
+
+
 def _replace(target: Path, data: bytes, private: bool) -> None:
     try:
         before = target.stat()
@@ -29,7 +35,7 @@ def _replace(target: Path, data: bytes, private: bool) -> None:
         before = None
     if before and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    temporary = target.with_name(f".toffee-{os.urandom(6).hex()}.tmp")
+    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
     mode = 0o600 if private or before else 0o666
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -36,13 +36,13 @@ budget_option = click.option(
     "--budget",
     metavar="N|N%",
     callback=_check_budget,
-    help="The most tokens to print: a number, or a share of the conversation.",
+    help="Most tokens to print, or a share of the conversation.",
 )
 copy_option = click.option("--copy", is_flag=True, help="Also put the text on the clipboard.")
 passphrase_option = click.option(
     "--passphrase",
     is_flag=True,
-    help=f"Seal or open the file with a passphrase: asked for, or read from {PASSPHRASE_VARIABLE}.",
+    help=f"Seal or open with a passphrase: asked for, or read from {PASSPHRASE_VARIABLE}.",
 )
 
 

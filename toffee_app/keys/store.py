@@ -17,7 +17,7 @@ from bundles.document import convert, parse, serialise
 from bundles.errors import BundleError
 from bundles.signing import KEY_BYTES, key_id
 from toffee_app.errors import ToffeeError
-from toffee_app.files import write_atomically
+from toffee_app.files import remove_leftovers, write_atomically
 from toffee_app.keys import system_keyring
 from toffee_app.locations import data_dir, home_override
 
@@ -51,7 +51,7 @@ def key_file() -> Path:
 def list_keys() -> list[Key]:
     try:
         return convert(parse(key_file().read_bytes(), FORMAT, NOUN), KeyFile, NOUN).keys
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return []
     except BundleError as error:
         raise ToffeeError(
@@ -142,6 +142,7 @@ def _locked() -> Iterator[None]:
     try:
         data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(data_dir() / "keys.lock", timeout=LOCK_SECONDS):
+            remove_leftovers(key_file())
             yield
     except Timeout:
         raise ToffeeError("another Toffee process is changing the keys; try again when it has finished") from None

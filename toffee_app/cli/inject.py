@@ -1,0 +1,52 @@
+"""`toffee inject`."""
+
+from pathlib import Path
+
+import click
+
+from bundles.budget import resolve_budget
+from bundles.fit import fit
+from bundles.model import Bundle, Target
+from bundles.render import render
+from toffee_app.cli.console import note, printable
+from toffee_app.cli.handover import budget_option, copy_option, deliver, passphrase_option, target_option
+from toffee_app.cli.verify import bundle_argument, open_bundle
+from toffee_app.context_file import update_block
+
+
+@click.command()
+@bundle_argument
+@target_option
+@budget_option
+@copy_option
+@click.option(
+    "--into",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the text in one marked block of FILE, such as AGENTS.md, instead of printing it.",
+)
+@passphrase_option
+def inject_command(
+    path: Path, target: Target | None, budget: str | None, copy: bool, into: Path | None, passphrase: bool
+) -> None:
+    """Verify BUNDLE, then print its text for the next chat.
+
+    Without --for and --budget, the text is as it was packed. A larger budget brings in items that were left out.
+    """
+    if into and copy:
+        raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
+    bundle = open_bundle(path, passphrase)
+    target = target or ("agents" if into else bundle.target)
+    text = render(_refit(bundle, target, budget), target)
+    if into:
+        note(f"Updated {into}." if update_block(into, printable(text)) else f"{into} is up to date.")
+    else:
+        deliver(text, target, copy)
+
+
+def _refit(bundle: Bundle, target: Target, budget: str | None) -> Bundle:
+    if budget is not None:
+        return fit(bundle, resolve_budget(budget, sum(source.tokens for source in bundle.sources)), target)
+    if bundle.budget and target != bundle.target:  # each target's markup takes a different number of tokens
+        return fit(bundle, bundle.budget, target)
+    return bundle
