@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import datetime
-from functools import cached_property
+from datetime import date
 from typing import Self
 
 from msgspec import Struct
@@ -16,7 +15,6 @@ _LISTED = 20
 _TITLE_CHARS = 70
 _SHORTEST_ID_PREFIX = 4
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -39,7 +37,7 @@ class Entry(Struct, frozen=True, gc=False):
     def date(self) -> str:
         """YYYY-MM-DD in local time, or empty if the export gave no usable date."""
         try:
-            return datetime.fromtimestamp(self.updated).date().isoformat() if self.updated else ""
+            return date.fromtimestamp(self.updated).isoformat() if self.updated else ""
         except (OverflowError, OSError, ValueError):
             return ""
 
@@ -49,10 +47,7 @@ class Catalogue:
 
     def __init__(self, entries: list[Entry]) -> None:
         self.entries = entries
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return [_fold(f"{entry.title} {entry.platform} {entry.date}") for entry in self.entries]
+        self._labels = [f"{_fold(entry.title)} {entry.platform} {entry.date}" for entry in entries]
 
     def filter(self, text: str) -> list[Entry]:
         """Entries whose title, platform and date hold every word, or whose id is `text`. Ignores case and accents."""
@@ -126,5 +121,5 @@ def _similar(entries: Sequence[Entry], name: str) -> list[Entry]:
 def _fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-        text = text.translate(_PLAIN_QUOTES)
+        text = text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
     return " ".join(text.casefold().split())

@@ -19,7 +19,7 @@ from toffee_app.review_edits import Edit
 from toffee_app.sources import Source, read, select
 
 if TYPE_CHECKING:
-    from pipeline.llm.model import Model
+    from pipeline.draft import Model
 
 __all__ = ["pack", "read", "remember", "render", "summary"]
 

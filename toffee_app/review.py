@@ -14,14 +14,14 @@ from pipeline.bundle import Measures, assemble, measure
 from pipeline.run import extract
 
 from bundles.model import KINDS, Bundle, Item, Kind, Passage, Target
+from bundles.redact import redact as redact_secrets
 from parsers.model import Conversation
 from toffee_app.errors import ToffeeError
 from toffee_app.review_edits import Action, Edit
 from toffee_app.review_replay import Replay
 
 if TYPE_CHECKING:
-    from pipeline.llm.model import Model
-
+    from pipeline.draft import Model
     from toffee_app.library.store import Library
 
 KIND_ORDER: tuple[Kind, ...] = ("decision", *(kind for kind in KINDS if kind != "decision"))
@@ -125,8 +125,8 @@ class Review:
         """None leaves a field as it is."""
         if text is not None and not text.strip():
             raise ToffeeError("An item needs some text. To remove the item, drop it.")
-        options = None if rejected is None else [option.strip() for option in rejected if option.strip()]
-        self._change("edit", item_id, text=text and text.rstrip(), rejected=options, reason=reason and reason.strip())
+        options = None if rejected is None else [_typed(option) for option in rejected if option.strip()]
+        self._change("edit", item_id, text=text and _typed(text), rejected=options, reason=reason and _typed(reason))
 
     def change_kind(self, item_id: str, kind: Kind) -> None:
         self._change("change kind", item_id, kind=_known(kind))
@@ -139,7 +139,7 @@ class Review:
         anchors = self._replay.anchors.get(source)
         if anchors is None or passage.start < 0 or not anchors.quote(passage).strip():
             raise ToffeeError("Select some text of the conversation first.")
-        edit = Edit("add", source, anchors.of_passage(passage, _known(kind)), text=(text or "").strip() or None)
+        edit = Edit("add", source, anchors.of_passage(passage, _known(kind)), text=_typed(text or "") or None)
         self._record(edit)
         return self.item(self._replay.added_id(edit))
 
@@ -179,3 +179,8 @@ def _known(kind: Kind) -> Kind:
     if kind not in KINDS:
         raise ToffeeError(f"An item's kind is one of {', '.join(KINDS)}.")
     return kind
+
+
+def _typed(text: str) -> str:
+    """What the person types is redacted before it is stored. Code keeps its first line's indentation."""
+    return redact_secrets(text.strip("\n").rstrip() if "\n" in text else text.strip())[0]

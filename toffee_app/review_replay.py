@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bundles.model import Item, item_id
-from bundles.redact import redact
 from parsers.fences import code_blocks
 from parsers.model import Conversation
 from pipeline.draft import Draft
@@ -34,7 +33,6 @@ class Replay:
             for conversation, draft in zip(conversations, drafts, strict=True)
         }
         self._turns = turns
-        self._redacted = redacted
         self._own = {item.id: item for draft in drafts for item in draft.items}
         self._owners = {item.id: draft.source.id for draft in drafts for item in draft.items}
         self._found = {item.id: item for item in _merged(drafts)}
@@ -66,7 +64,7 @@ class Replay:
             if target is None or (target.id not in items and edit.action != "add"):
                 unmatched.append(edit)
                 continue
-            items[target.id] = self._changed(items.get(target.id, target), edit)
+            items[target.id] = _changed(items.get(target.id, target), edit)
             if edit.action == "drop":
                 dropped.add(target.id)
             elif edit.action in ("restore", "pin", "add"):
@@ -117,25 +115,23 @@ class Replay:
         self._added[item.id] = edit.anchor
         return item
 
-    def _changed(self, item: Item, edit: Edit) -> Item:
-        if edit.action in ("pin", "unpin"):
-            return replace(item, pinned=edit.action == "pin")
-        if edit.action == "reinstate":
-            return replace(item, status="active", superseded_by="")
-        if edit.kind and edit.kind != item.kind:
-            # Labels, languages and outlines mean something only within a kind.
-            item = replace(item, kind=edit.kind, label="", language="", outline="")
-        if edit.text is not None:
-            # The outline would bring the old words back if the item did not fit.
-            item = replace(item, text=self._clean(edit.text), origin="review", outline="")
-        if edit.rejected is not None:
-            item = replace(item, rejected=[self._clean(option) for option in edit.rejected])
-        if edit.reason is not None:
-            item = replace(item, reason=self._clean(edit.reason))
-        return item
 
-    def _clean(self, text: str) -> str:
-        return redact(text)[0] if self._redacted else text
+def _changed(item: Item, edit: Edit) -> Item:
+    if edit.action in ("pin", "unpin"):
+        return replace(item, pinned=edit.action == "pin")
+    if edit.action == "reinstate":
+        return replace(item, status="active", superseded_by="")
+    if edit.kind and edit.kind != item.kind:
+        # Labels, languages and outlines mean something only within a kind.
+        item = replace(item, kind=edit.kind, label="", language="", outline="")
+    if edit.text is not None:
+        # The outline would bring the old words back if the item did not fit.
+        item = replace(item, text=edit.text, origin="review", outline="")
+    if edit.rejected is not None:
+        item = replace(item, rejected=edit.rejected)
+    if edit.reason is not None:
+        item = replace(item, reason=edit.reason)
+    return item
 
 
 def _merged(drafts: Sequence[Draft]) -> list[Item]:

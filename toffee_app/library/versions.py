@@ -49,7 +49,10 @@ def _later(stored: Conversation, incoming: Conversation) -> Conversation | None:
         # An older export, or a page that was saved before it had loaded every turn.
         return replace(stored, title=incoming.title) if lead > 0 else stored
     if not lost:
-        return incoming if gained or lead >= 0 else stored
+        return incoming if gained or (lead or _length(incoming) - _length(stored)) >= 0 else stored
+    for earlier, later in ((stored, incoming), (incoming, stored)):
+        if _was_cut_off(earlier, later):
+            return later
     # The two part ways: a prompt was edited or an answer regenerated, or two chats share an id.
     if not lead or not _same_chat(stored, incoming):
         return None
@@ -64,6 +67,20 @@ def _difference(stored: Conversation, incoming: Conversation) -> tuple[int, int]
         before, after = Counter(map(name, stored.turns)), Counter(map(name, incoming.turns))
         differences.append(((before - after).total(), (after - before).total()))
     return min(differences)
+
+
+def _length(conversation: Conversation) -> int:
+    return sum(len(turn.content) for turn in conversation.turns)
+
+
+def _was_cut_off(earlier: Conversation, later: Conversation) -> bool:
+    """Whether `earlier` was saved while its last answer was still being written."""
+    *whole, last = earlier.turns
+    return (
+        len(later.turns) > len(whole)
+        and later.turns[len(whole)].content.startswith(last.content)
+        and all(one.content == other.content for one, other in zip(whole, later.turns, strict=False))
+    )
 
 
 def _same_chat(stored: Conversation, incoming: Conversation) -> bool:

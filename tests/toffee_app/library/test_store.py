@@ -37,6 +37,15 @@ def test_a_copy_with_fewer_turns_never_shortens_a_conversation(library, updated)
     assert contents(library) == {"chat": ["a", "b", "c", "d"]}
 
 
+@pytest.mark.parametrize("message_id", ["", "m1"])
+def test_an_answer_saved_half_written_is_completed_and_stays_so(library, message_id):
+    half, whole = chat("a", "First"), chat("a", "First, then")
+    half.turns[1].id = whole.turns[1].id = message_id
+    for conversation in (half, whole, half):
+        library.add([conversation])
+    assert contents(library) == {"chat": ["a", "First, then"]}
+
+
 def test_the_newer_branch_wins_in_either_order(library):
     old, new = chat("a", "b", "stale", "d", updated=1.0), chat("a", "b", "fresh", updated=2.0)
     for conversation in (old, new, old):
