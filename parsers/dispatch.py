@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TextIO
 
 from parsers import limits
+from parsers.chats import viewer
 from parsers.errors import ParseError
 from parsers.json_stream import JsonStream
 from parsers.model import Conversation
@@ -13,9 +14,8 @@ from parsers.origin import Origin
 from parsers.registry import JSON_FORMATS, TEXT_FORMATS, Document, Log
 from parsers.values import SHAPE_ERRORS, Record, first, tables
 
-_HEAD_CHARS = 100_000
+_HEAD_CHARS = 1_000_000  # Takeout's first card comes after a long style sheet
 _JSON = re.compile(r'[\s\ufeff]*+(?:\[\s*+)*+(?:\{\s*+(?:["}]|\Z)|(?<=\[)\s*+\]\s*+\Z|\Z)|\s*+(?:\[\s*+){3}')
-_VIEWER_DATA = re.compile(r"\b(?:var|let|const) jsonData\s*+=\s*+(?=\[)")  # ChatGPT's chat.html
 _WRAPPERS = ("conversations", "chats", "threads", "sessions", "data", "items", "conversation", "chat", "result")
 _DOCUMENTS = [entry for entry in JSON_FORMATS if isinstance(entry, Document)]
 
@@ -28,17 +28,19 @@ def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
         if origin.alone:
             raise ParseError("is empty. Export, save or copy the chat again.")
     elif _JSON.match(head):
-        yield from _from_json(JsonStream(text, origin), origin)
-    elif head.lstrip().startswith("<") and (viewer := _VIEWER_DATA.search(head)):
-        yield from _from_json(JsonStream(text, origin, viewer.end()), origin)
+        stream = JsonStream(text, origin)
+        yield from _from_json(stream, iter(stream), origin)
+    elif head.lstrip().startswith("<") and (data := viewer.DATA_START.search(head)):
+        stream = JsonStream(text, origin, data.end())
+        yield from _from_json(stream, map(viewer.unescaped, stream), origin)
     elif "\0" not in head and (entry := next((entry for entry in TEXT_FORMATS if entry.recognises(head)), None)):
         for conversation in entry.read(text, origin):
             origin.recognised = True
             yield conversation
 
 
-def _from_json(stream: JsonStream, origin: Origin) -> Iterator[Conversation]:
-    yield from _from_values(iter(stream), origin)
+def _from_json(stream: JsonStream, values: Iterator[object], origin: Origin) -> Iterator[Conversation]:
+    yield from _from_values(values, origin)
     if origin.recognised:
         origin.skip("damaged record(s)", stream.damaged)
     elif stream.fault:

@@ -8,9 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from parsers.agents import aider, claude_code, codex, gemini_cli
-from parsers.chats import chatgpt, claude, messages
+from parsers.chats import aistudio, chatgpt, claude, deepseek, grok, lookalikes, messages, openwebui, takeout
+from parsers.copied import transcript
 from parsers.model import Conversation
 from parsers.origin import Origin
+from parsers.pages import saved
+from parsers.pages import takeout as takeout_page
 from parsers.values import Record
 
 
@@ -42,11 +45,24 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Log(claude_code.recognises, claude_code.read),
     Log(codex.recognises, codex.read),
     Log(gemini_cli.recognises, gemini_cli.read),
+    Document(deepseek.recognises, deepseek.read),
     Document(chatgpt.recognises, chatgpt.read),
     Document(claude.recognises, claude.read),
     Document(claude.is_project, claude.read_project),
+    Document(grok.recognises, grok.read),
+    Document(aistudio.recognises, aistudio.read),
+    Document(openwebui.recognises, openwebui.read),
+    Log(takeout.recognises, takeout.read),
+    Document(lookalikes.is_bundle, lookalikes.refuse_bundle),
     Document(messages.is_conversation, messages.read_conversation),
     Log(messages.is_message, messages.read_messages),
+    Document(lookalikes.is_manifest, lookalikes.refuse_manifest),
 )
 
-TEXT_FORMATS: tuple[Text, ...] = (Text(aider.recognises, aider.read),)
+TEXT_FORMATS: tuple[Text, ...] = (
+    Text(takeout_page.recognises, takeout_page.read),
+    Text(saved.is_html, saved.read_html),
+    Text(saved.is_mhtml, saved.read_mhtml),
+    Text(aider.recognises, aider.read),
+    Text(transcript.recognises, transcript.read),
+)

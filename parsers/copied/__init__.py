@@ -1,0 +1,1 @@
+"""Chats as text: copied from a browser, written by an exporter as Markdown, or typed up by hand."""

@@ -1,0 +1,127 @@
+"""Of all the lines that look like labels, the ones that part the messages.
+
+Answers have headings and sample dialogues of their own, so the choice falls on the pair of labels that
+alternates and that starts first, since whatever a message quotes comes after that message's own label.
+"""
+
+from collections import Counter
+from itertools import pairwise
+
+from parsers.chats.speakers import platform_named
+from parsers.copied.labels import Label
+
+Key = tuple[str, str]  # style and name
+
+# Documents that are not chats use these too.
+_COMMON_WORDS = frozenset({"q", "a", "question", "answer", "request", "model", "agent", "llm", "customer", "person"})
+_CANDIDATES = 12
+_HEADER_CHARS = 400
+
+
+def speaker_labels(labels: list[Label], strict: bool) -> list[Label]:
+    """The chosen labels, each with its speaker. `strict` accepts only what could hardly be anything but a chat."""
+    groups: dict[Key, list[Label]] = {}
+    for label in labels:
+        groups.setdefault((label.style, label.name), []).append(label)
+    common = sorted(groups, key=lambda key: -len(groups[key]))
+    people = [key for key in common if groups[key][0].speaker == "user"][:_CANDIDATES]
+    assistants = [key for key in common if groups[key][0].speaker == "assistant"][:_CANDIDATES]
+    pairs = [(person, assistant) for person in people for assistant in assistants if person[0] == assistant[0]]
+    for assistant in assistants:
+        if not any(person[0] == assistant[0] for person in people) and (handle := _partner(assistant, labels, -1)):
+            pairs.append((handle, assistant))
+    for person in people:
+        if not any(person[0] == assistant[0] for assistant in assistants) and (name := _partner(person, labels, 1)):
+            pairs.append((person, name))
+    if not pairs:
+        pairs = [(person, assistant) for person in people for assistant in assistants]
+    choices = [_merged(groups[person], groups[assistant]) for person, assistant in pairs
+               if not (strict and _COMMON_WORDS & {person[1], assistant[1]})]  # fmt: skip
+    choices = [choice for choice in choices if _exchanges(choice) or choice[0].style == "said"]
+    said = [choice for choice in choices if choice[0].style == "said"]
+    lone_said = [key for key in assistants + people if key[0] == "said"]
+    if lone_said and not said and (not choices or min(c[0].start for c in choices) > groups[lone_said[0]][0].start):
+        return groups[lone_said[0]]
+    if choices := [choice for choice in choices if not _is_header(choice)] or choices:
+        best = min(choices, key=lambda choice: (_first_prompt(choice), -_exchanges(choice)))
+        if said and _exchanges(best) < max(map(_exchanges, said)) or said and said[0][0].speaker == "assistant":
+            best = max(said, key=_exchanges)
+        return _with_others(best, labels)
+    return [] if strict else _two_strangers([groups[key] for key in common[:_CANDIDATES]])
+
+
+def _merged(prompts: list[Label], answers: list[Label]) -> list[Label]:
+    both = [label._replace(speaker="user") for label in prompts] + [
+        label._replace(speaker="assistant") for label in answers
+    ]
+    return sorted(both, key=lambda label: label.start)
+
+
+def _exchanges(choice: list[Label]) -> int:
+    return sum(one.speaker == "user" and two.speaker == "assistant" for one, two in pairwise(choice))
+
+
+def _first_prompt(choice: list[Label]) -> int:
+    return next(label.start for label in choice if label.speaker == "user")
+
+
+def _is_header(choice: list[Label]) -> bool:
+    """An exporter's "User: Ada" and "Model: GPT-5" lines, above the chat."""
+    return (
+        len(choice) == 2
+        and choice[1].inline
+        and choice[1].start < _HEADER_CHARS
+        and choice[1].start - choice[0].end < 80
+    )
+
+
+def _partner(known: Key, labels: list[Label], side: int) -> Key | None:
+    """The unknown name, in the known one's style, that stands before (-1) or after (1) it most of the time."""
+    style = known[0]
+    alike = [label for label in labels if label.style == style][::side]
+    if style == "bare" and not platform_named(known[1]) and known[1] not in ("you", "user"):
+        return None
+    seen: Counter[str] = Counter()
+    stretch: set[str] | None = None
+    for label in alike:
+        if label.name == known[1]:
+            stretch = set()
+        elif stretch is not None and not label.speaker and label.name not in stretch:
+            stretch.add(label.name)
+            seen[label.name] += 1
+    times = sum(label.name == known[1] for label in alike)
+    for name, count in seen.most_common(1):  # of equals, the nearest
+        # Once is proof only of a handle above a product's name, or of a custom assistant that "said".
+        once = style == "said" or (style != "bare" and side < 0 and platform_named(known[1])) or "@" in name
+        if count * 3 >= times * 2 and (count > 1 or once):
+            return style, name
+    return None
+
+
+def _two_strangers(groups: list[list[Label]]) -> list[Label]:
+    """Two unknown names that take turns from the top. The one who speaks first is the person."""
+    repeated = sorted(
+        (group for group in groups if len(group) > 1 and group[0].style != "bare"), key=lambda g: g[0].start
+    )
+    for prompts, answers in pairwise(repeated):
+        choice = _merged(prompts, answers)
+        near_top = prompts[0].start < _HEADER_CHARS and prompts[0].style == answers[0].style
+        if near_top and _exchanges(choice) >= max(2, len(prompts) - 1, len(answers)):
+            return choice
+    return []
+
+
+def _with_others(choice: list[Label], labels: list[Label]) -> list[Label]:
+    """Adds, in the same style, a system prompt at the top and another model that answers a prompt."""
+    chosen = {label.start: label for label in choice}
+    styles = {label.style for label in choice}
+    following = {one.start: two.speaker for one, two in pairwise(choice)}
+    result: list[Label] = []
+    for label in labels:
+        if label.start in chosen:
+            result.append(chosen[label.start])
+        elif label.style in styles:
+            unanswered = result and result[-1].speaker == "user" and following.get(result[-1].start) != "assistant"
+            if (label.speaker == "system" and not result) or (label.speaker == "assistant" and unanswered):
+                result.append(label)
+    return result

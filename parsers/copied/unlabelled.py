@@ -1,0 +1,111 @@
+"""A copied chat in which nothing names the speakers, so that they have to be guessed.
+
+Passing off the assistant's words as the person's does the most harm, so a line counts as a prompt only with evidence.
+"""
+
+import re
+
+from parsers.model import Role
+
+_OPENS_ANSWER = re.compile(
+    r"(?:Sure|Certainly|Of course|Absolutely|Great|Good (?:question|call|choice|catch|idea)|Perfect|Got it|Understood"
+    r"|Excellent|Exactly|Alright|Okay|Yes|No|Ah|Claro|Perfecto|Bien sûr|Parfait|Gerne?|Natürlich|Certo|Конечно)"
+    r"(?: question| choice| idea| thing)?\s?[!,.:—–-]|You[’']re (?:absolutely )?right|I apologi[sz]e|Apologies"
+    r"|I[’']d be happy|I[’']ll help|(?:Thought|Reasoned) for (?:\d|a )|¡|もちろん|はい、|承知|好的|当然"
+)
+_PRESENTS = re.compile(r"Here(?:[’']s| is| are)\b|To [a-z]+ .{0,200},|Below is|Voici|Hier ist|Aquí|以下")
+_CLOSES_ANSWER = re.compile(
+    r"\b(?:[Ll]et me know|Would you like|(?:Do you w|W)ant me to|Shall I|[Ff]eel free to|If you(?:[’']d)? (?:want|like)"
+    r"|[Hh]ope this helps)\b"
+)
+_ASKS = re.compile(
+    r"(?:please|can you|could you|how (?:do|can|would|should) (?:i|we)|i (?:need|want|have|am|get)|i[’']m|help me|give me"
+    r"|tell me|show me|thanks|thank you|ok(?:ay)?\b|what about|now\b|let[’']s (?:go|use)|that (?:didn|doesn|work))",
+    re.IGNORECASE,
+)
+_ORDERS = re.compile(
+    r"(?:write|explain|create|make|summari[sz]e|translate|list|fix|draft|compare|suggest)\b", re.IGNORECASE
+)
+_PAGE_SIGN = re.compile(r"^Copy code$|can make mistakes|^Thought for \d", re.MULTILINE)
+# Claude's page once copied as "<prompt>Edit<answer>Retry<notices><the person's initials><prompt>".
+_CLAUDE_BUTTONS = re.compile(
+    r"(?<!\n )(Edit)(?=[A-Z\n])|(?:Copy)?(Retry)(?:\s?Claude (?:does not have|can make)[^.]*+\.(?: (?:Links|Please)[^.]*+\.)?)*+"
+    r"(?:\s*+[A-Z]{1,2}\n|[A-Z]{1,2}?(?=[A-Z][a-z' ]|[a-z])|\s*+$)"
+)
+_PROMPT_CHARS = 400
+_LONG_PROSE_CHARS = 2_000
+
+
+def guess_messages(text: str, plain_text: bool) -> list[tuple[Role, str]]:
+    """Empty if nothing suggests a chat. Long prose in `plain_text`, as against Markdown, has the benefit of the doubt."""
+    if messages := _between_buttons(text):
+        return messages
+    lines = text.strip().split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if len(filled) < 2 or not _is_chat(text, [lines[number] for number in filled], plain_text):
+        return []
+    first_answer = _first_answer(lines, filled)
+    messages, start = [("user", "\n".join(lines[:first_answer]))], first_answer
+    for before, here, after in zip(filled, filled[1:], [*filled[2:], None], strict=False):
+        if before >= start and _is_prompt(lines[before], lines[here], "" if after is None else lines[after]):
+            messages += [("assistant", "\n".join(lines[start:here])), ("user", lines[here])]
+            start = here + 1
+    return [*messages, ("assistant", "\n".join(lines[start:]))]
+
+
+def _between_buttons(text: str) -> list[tuple[Role, str]]:
+    messages: list[tuple[Role, str]] = []
+    start = 0
+    for button in _CLAUDE_BUTTONS.finditer(text) if "Retry" in text and "Claude" in text else ():
+        if bool(button[1]) == (len(messages) % 2 == 0):
+            messages.append(("user" if button[1] else "assistant", text[start : button.start()]))
+            start = button.end()
+    if len(messages) % 2:
+        messages.append(("assistant", text[start:]))
+    return messages
+
+
+def _is_chat(text: str, lines: list[str], plain_text: bool) -> bool:
+    opening = lines[0].strip()
+    if _PAGE_SIGN.search(text) or opening.endswith(("?", "？", "؟")) or _ASKS.match(opening) or _ORDERS.match(opening):
+        return True
+    if opening.startswith(("#", "<", "{", "[", "/")):
+        return False
+    if any(_OPENS_ANSWER.match(line) or _CLOSES_ANSWER.search(line) for line in lines[1:]):
+        return True
+    # A page's paragraphs copy as long lines; a document in a text file is wrapped, and a table has no sentences.
+    paragraphs = sum(len(line) > 100 and line.rstrip().endswith((".", "。", "!", "?")) for line in lines)
+    return plain_text and len(text) > _LONG_PROSE_CHARS and paragraphs > 2
+
+
+def _first_answer(lines: list[str], filled: list[int]) -> int:
+    """A prompt of several lines ends where an answer plainly opens, unless an answer has ended before that."""
+    if not lines[0].rstrip().endswith(("?", "？")):
+        for number in filled[1:200]:
+            if _OPENS_ANSWER.match(lines[number]) or _PRESENTS.match(lines[number]):
+                return number
+            if _CLOSES_ANSWER.search(lines[number]) or len(lines[number]) > _PROMPT_CHARS:
+                break
+    return filled[1]
+
+
+def _is_prompt(before: str, line: str, after: str) -> bool:
+    if len(line) > _PROMPT_CHARS or not line[0].isalpha() or line.rstrip().endswith((":", ";", "{", ")", ",")):
+        return False
+    if (
+        _CLOSES_ANSWER.search(line)
+        or before.rstrip().endswith(":")
+        or (_OPENS_ANSWER.match(line) and line[0] != "Y" and len(line) > 60)
+    ):
+        return False
+    evidence = (
+        bool(_CLOSES_ANSWER.search(before)),
+        bool(_OPENS_ANSWER.match(after) or _PRESENTS.match(after)),
+        bool(_ASKS.match(line)),
+        line.rstrip().endswith(("?", "？")),
+        line[0].islower() and line.count(" ") > 1 and not re.search(r"[=(_]", line),
+    )
+    # A question and a "Yes," are also how an answer lays out its own points.
+    return sum(evidence) >= 2 and (
+        evidence[0] or evidence[2] or evidence[4] or bool(re.search(r"\b(?:I|me|my|we)\b", line))
+    )

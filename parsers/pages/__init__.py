@@ -1,0 +1,1 @@
+"""Chats saved as HTML."""

@@ -1,0 +1,71 @@
+"""Takeout's HTML form of the Gemini log: one card for each prompt, cut from the stream one at a time."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TextIO
+
+from parsers import limits
+from parsers.chats.takeout import PRODUCT, THREAD_LINK, Activity, conversations
+from parsers.errors import ParseError
+from parsers.model import Conversation
+from parsers.origin import Origin
+from parsers.pages.dates import is_date, read_date
+
+_CARD = re.compile(r"""<div\s++class=["']?outer-cell""")
+_CELL = re.compile(r"""<div\s++class=["']?content-cell[^<>]*+>""")
+_ANSWER_START = re.compile(r"<(?:p|pre|h[1-6]|ul|ol|table|blockquote|div|hr)\b")
+_BREAK = re.compile(r"<br\s*+/?>(?:\n[ \t]*+)?")
+_TAG = re.compile(r"<[^<>]*+>")
+_UPLOAD = re.compile(r"""[\s-]*+(?:&nbsp;\s*+)*+<a\s++href=["'](?!https?:)""")
+_FILE_COUNT = re.compile(r"Attached \d+ files?\.?|\d+ generated images?\.?|Audio included\.?")
+
+
+def recognises(head: str) -> bool:
+    return head.lstrip().startswith("<") and bool(_CARD.search(head))
+
+
+def read(text: TextIO, origin: Origin) -> Iterator[Conversation]:
+    log = [activity for card in _cards(text) if (activity := _activity(card))]
+    if log:
+        origin.recognised = True
+    else:
+        origin.note("In Google Takeout, choose My Activity and then Gemini Apps.")
+    return conversations(log)
+
+
+def _cards(text: TextIO) -> Iterator[str]:
+    pending = ""
+    for chunk in iter(partial(text.read, 4 * limits.MEGABYTE), ""):
+        *complete, pending = _CARD.split(pending + chunk)
+        yield from complete
+        if len(pending) > limits.TEXT_CHARS:
+            raise ParseError(f"holds a record of over {limits.TEXT_CHARS // limits.MEGABYTE} MB, the limit for one.")
+    yield pending
+
+
+def _plain(markup: str) -> str:
+    return html.unescape(_TAG.sub("", markup))
+
+
+def _activity(card: str) -> Activity | None:
+    header, *cells = _CELL.split(card)
+    product = _plain(header.partition(">")[2]).strip()
+    if not cells or not PRODUCT.search(product or cells[-1]):
+        return None
+    body = cells[0].rstrip().removesuffix("</div>")
+    answer_start = found.start() if (found := _ANSWER_START.search(body)) else len(body)
+    lines = _BREAK.split(body[:answer_start])
+    # The prompt may quote a date of its own, so the card's is the last.
+    dated = next((n for n in range(len(lines) - 1, 0, -1) if is_date(_plain(lines[n]).strip())), len(lines))
+    time, day = read_date(_plain(lines[dated]).strip()) if dated < len(lines) else (None, "")
+    typed, files = lines[:dated], []
+    while len(typed) > 1 and _UPLOAD.match(typed[-1]):
+        files.append(_plain(typed.pop()).strip("- \xa0\n"))
+    if files and len(typed) > 1 and len(typed[-1]) < 50 and re.search(r"\d", typed[-1]):
+        typed.pop()  # "Attached 2 files.", in any language
+    title = "\n".join(line for line in map(_plain, typed) if not _FILE_COUNT.fullmatch(line.strip())).strip()
+    answer = "<br>".join(lines[dated + 1 :]) + body[answer_start:]
+    threads = THREAD_LINK.findall(" ".join([header, *cells[1:]]))
+    return Activity(title, product, answer if _plain(answer).strip() else "", time, threads, files[::-1], day=day)
