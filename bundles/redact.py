@@ -58,7 +58,7 @@ def _by_shape(text: str) -> Iterator[Finding]:
     for kind, cues, pattern in SHAPES:
         for match in _matches(text, text, cues, pattern, re.ASCII):
             start, end = match.span(match.lastgroup or 0)
-            if kind == "private-key" or (_starts_word(text, start) and not _is_blank_form(text[start:end])):
+            if kind == "private-key" or (_starts_word(text, start) and not is_placeholder(text[start:end])):
                 yield start, end, kind
 
 
@@ -67,10 +67,6 @@ def _starts_word(text: str, position: int) -> bool:
     if not (before[-1:].isascii() and before[-1:].isalnum()):
         return True
     return bool(re.search(r"(?:\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)$", before))  # an escape is not part of a word
-
-
-def _is_blank_form(token: str) -> bool:
-    return is_placeholder(token) and not is_random(token)
 
 
 def _by_place(text: str, folded: str) -> Iterator[Finding]:

@@ -48,17 +48,17 @@ def value_after_name(text: str, name: Span, kind: str) -> Span | None:
             return None  # the commonest case by far: the next word of a sentence
 
     found = _Candidate(text, name, span, bool(quoted))
-    if _is_another_word(found, kind, link) or not is_literal(found.value):
+    if len(found.value) < 3 or _is_another_word(found, kind, link, joint):
         return None
     if kind in ("token", "api-key"):
         secret = _is_key(found, kind, joined=bool(joint))
     elif link:
         secret = _is_assigned(found, link)
     elif joint:
-        secret = _is_spoken(found, kind)
+        secret = _is_spoken(found, kind, joint[0])
     else:
         secret = _is_adjacent(found, kind)
-    if not secret:
+    if not secret or not is_literal(found.value):
         return None
     return span if quoted else _bare_value(text, start, len(text))
 
@@ -70,28 +70,37 @@ def _bare_value(text: str, start: int, limit: int) -> Span:
     return start, start + len(value.rstrip(".,;:" if has_bracket else ".,;:)]}"))
 
 
-def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None) -> bool:
+def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.Match[str] | None) -> bool:
     """As in "public key", "compass", "pass 100 rows" and a test runner's "PASS: name"."""
     name = found.name.lower()
     if kind != "password" and found.qualifier.endswith(patterns.HARMLESS_QUALIFIERS):
+        return True
+    if name == "pwd" and found.value.startswith("/"):
         return True
     if name not in _SHORT_NAMES or found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
         return False
     if found.before[-1:].isalpha():
         return not found.name.istitle()
-    return name == "pass" and (not link or not link["sign"] or (found.name == "PASS" and link["sign"] == ":"))
+    if name != "pass":
+        return False
+    if not link:
+        return not (joint and joint[0] == " is ")
+    return not link["sign"] or (found.name == "PASS" and link["sign"] == ":")
 
 
 def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
     """Keys and tokens are generated, and both words have many harmless uses, so the value has to look the part."""
     value = found.value
+    if not has_digit(value) and (len(value) < 12 or value.islower()) and not value.isalpha():
+        return False
     if not found.quoted and (is_code(value) or value.endswith(("Key", "Token", "Type", "Types"))):
         return False
     if not re.fullmatch(r"[\w.~+/=|:%!@#$*-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
         return False  # the last two are a wallet's address and a publishable key
     if found.qualifier.endswith(patterns.CREDENTIAL_QUALIFIERS) or (kind == "token" and found.is_setting):
         chosen = joined and len(value) >= 6 and value.isascii() and bool(re.search(r"\d\d|\d[A-Za-z]", value))
-        return chosen or is_random(value) or (len(value) >= 24 and value.isascii() and value.isalnum())
+        unbroken = joined and len(value) >= 16 and value.isascii() and value.isalnum()
+        return chosen or unbroken or is_random(value)
     return is_random(value) if kind == "token" else joined and is_random(value, shortest=24)
 
 
@@ -131,26 +140,27 @@ def _is_assigned_bare(found: _Candidate, link: str) -> bool:
     alone_on_line = re.fullmatch(r"[\s>*-]*[\w.-]*", found.before) and re.fullmatch(r"\s*(?:#.*)?", found.after)
     if not alone_on_line or not value.isascii():
         return False
-    is_yaml_or_properties = link == ": " or (link == "=" and not found.before.isspace())
+    is_yaml_or_properties = (link == ": " and found.name != "Secret") or (link == "=" and not found.before.isspace())
     return found.is_setting or (is_yaml_or_properties and not names_a_secret(value) and not _is_predicate(value))
 
 
-def _is_spoken(found: _Candidate, kind: str) -> bool:
+def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
     value = found.value
     if found.quoted:
         return (kind == "password" or " " not in value) and (has_digit(value) or not is_code(value))
+    owners = set(found.before.lower().split()[-2:]).intersection(patterns.OWNERS)
+    is_mine = kind == "password" and "my" in owners
     if not is_word(value):
         is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+", value)
-        return len(value) >= 4 and not is_code(value) and not is_prose
+        return len(value) >= 4 and not is_prose and (not is_code(value) or (is_mine and value.isidentifier()))
     if kind != "password" or len(value) < 5 or _is_predicate(value):
         return False
-    is_mine = not set(patterns.POSSESSIVES).isdisjoint(found.before.lower().split()[-2:])
     ends_sentence = found.after[:1] in ("", ".", ",", ";", "\r") or found.after.startswith(" and ")
-    return value.count("-") >= 2 or (is_mine and ends_sentence)
+    return not joint.endswith(" to ") and bool(owners) and (is_mine or ends_sentence)
 
 
 def _is_predicate(word: str) -> bool:
-    return word.endswith(("ed", "ing", "ble"))
+    return word.endswith(("ed", "ing", "ble", "ly"))
 
 
 def _is_adjacent(found: _Candidate, kind: str) -> bool:

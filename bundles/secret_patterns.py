@@ -62,7 +62,7 @@ PLACES = (
         "password",
         "literal",
         ("://",),
-        r"""://[^\s:/@"'`]{0,100}:(?P<value>(?!\d{1,5}[/?#,"'])[^\s"`/]{1,200})@[\w\[$<{-]""",
+        r"""://[^\s:/@"'`\[]{0,100}:(?P<value>(?!\d{1,5}[/?#,"'])(?:[^\s"`/@]|/(?!/)){0,99}[^\s"`/,]{1,99})@[\w\[$<{-]""",
     ),
     ("token", "random", ("://",), r"://(?P<value>[\w-]{20,200})(?::[\w-]{0,20})?@\w"),
     ("token", "random", ("bearer ",), r"bearer +(?P<value>[\w.~+/|-]{12,}=*)"),
@@ -105,6 +105,7 @@ PLACES = (
         ("sshpass ", "docker login "),
         r"(?:sshpass|docker login[^\n|;&]{0,100}?) -p ?" + _ARGUMENT,
     ),
+    ("password", "literal", ("password:",), r"password: ?\r?\n\s{0,9}(?=\S{0,64}\d)(?P<value>[^\s:=()]{6,64})(?=\r?$)"),
     ("password", "literal", ("redis-cli ",), r"redis-cli[^\n|;&]{0,100}? -a " + _ARGUMENT),
     ("password", "literal", ("requirepass ",), r"requirepass " + _ARGUMENT + r"(?=[\"']? *$)"),
     (
@@ -166,6 +167,7 @@ SAYS = (
     r"(?: [^\s,;:]{1,40}){0,4}?)?"
     r" (?:is|was|to|es|era|est|c'est|ist|lautet|é|è|är|là|adalah|это|هي|هو|[—–-])"
     r"(?: (?:now|still|just|set to))?[ ]?[:：]? "
+    r"|(?:'s|,? (?:which|(?:that )?(?:I|we)(?:'m|'re)? (?:used?|using|set|chose)) (?:is|was)) "
     r"|[ ]?(?:就?是|为|為|改成|改为|设为|设置为|は|는|은)[:：、]?[ ]?"
     r"| (?:for|of|de|für|для|от)(?: [^\s,;:]{1,40}){1,4}: "
 )
@@ -190,13 +192,18 @@ ORDINARY_WORDS = frozenset(
     wrong right correct incorrect invalid valid weak strong long short safe secure insecure fine good bad okay gone lost
     set reset unset forgotten stolen broken different same there here simple complex easy public private visible known
     old too not also what that this unique random sent shown kept ready mandatory necessary available case-sensitive
+    always never still just only already actually really very quite rather pretty probably definitely obviously now then
+    about around under over inside within from with without like part either neither both more less exactly currently
+    something nothing anything somewhere plain plaintext clear cleartext case case-insensitive out-of-date being getting
+    written hardcoded read-only unavailable undisclosed enough insufficient identical present absent sensitive temporary
+    alphanumeric numeric sufficient important essential crucial vulnerable common longer shorter stronger weaker
     incorrecta correcta segura débil inválida incorreta correta errada fraca forte faux faible oublié perdu expiré bon
     falsch richtig sicher unsicher korrekt weg abgelaufen ungültig sbagliata errata corretta scaduta
     """.split()  # noqa: SIM905
 )
 
 # A word before "password" that makes the rest of the sentence likely to be one.
-POSSESSIVES = ("my", "our", "mi", "mon", "mein", "minha", "mia", "mijn", "moje", "мой", "wifi", "admin", "root")
+OWNERS = ("my", "our", "the", "mi", "mon", "mein", "minha", "mia", "mijn", "moje", "мой", "admin", "root")
 
 # A word before "key" or "token" that makes it a credential, and one that makes it harmless.
 CREDENTIAL_QUALIFIERS = ("api", "access", "auth", "private", "account", "master", "encryption", "signing", "license")

@@ -17,13 +17,16 @@ _PATH = r"\.{0,2}/[\w.-]+/[a-z_./-]*$|~/|\./|[A-Za-z]:\\|[a-z]+://|arn:|.*\.(?:p
 
 
 def has_digit(value: str) -> bool:
-    return any(map(str.isdigit, value))
+    return bool(re.search(r"\d", value))
 
 
 def is_placeholder(value: str) -> bool:
     if "[REDACTED" in value:
         return True
-    return bool(re.search(PLACEHOLDER, value[:_SAMPLE].lower()))
+    if not re.search(PLACEHOLDER, value[:_SAMPLE].lower()):
+        return False
+    # A generated secret can hold `$(` or "xxx" by chance.
+    return value.startswith(("${", "$(", "{", "<")) or not is_random(value)
 
 
 def is_literal(value: str) -> bool:

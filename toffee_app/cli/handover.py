@@ -47,7 +47,7 @@ passphrase_option = click.option(
 
 
 def read_passphrase(wanted: bool, confirm: bool = False) -> str | None:
-    """The passphrase if --passphrase was given. It is never an argument, which other users and the history would see."""
+    """The passphrase if --passphrase was given. Never an argument, which `ps` and the history would show."""
     if not wanted:
         return None
     if passphrase := os.environ.get(PASSPHRASE_VARIABLE):
