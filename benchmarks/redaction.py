@@ -1,4 +1,4 @@
-"""Times redaction and lists what it finds, for reading, in files of conversations (JSON or JSON Lines, with messages)."""
+"""Times redaction and lists what it finds in conversations: JSON or JSON Lines records that have `messages`."""
 
 import argparse
 import json

@@ -15,6 +15,8 @@ MAX_BYTES = 32 * 1024 * 1024
 MAX_VALUES = 1_000_000
 MAX_DEPTH = 32
 
+_MADE_BY = {"toffee/1": "`toffee pack SOURCE -o FILE` makes one", "toffee-keys/1": "`toffee keys export` makes one"}
+
 
 def parse(data: bytes, expected_format: str, noun: str) -> Document:
     """Reads a document of the given format, such as "toffee/1". `noun` is what errors call it."""
@@ -28,7 +30,7 @@ def parse(data: bytes, expected_format: str, noun: str) -> Document:
         raise too_deep from None
     except ValueError as error:
         if b'"toffee' not in data[:200]:
-            raise BundleError(f"not a {noun}: it is not JSON") from None
+            raise BundleError(f"not a {noun}: it is not JSON; {_MADE_BY[expected_format]}") from None
         raise BundleError(f"the {noun} is cut off or damaged ({_reason(error)}); get a fresh copy") from None
     _check_format(document, expected_format, noun)
     if _is_too_deep(document):
@@ -81,7 +83,7 @@ def _check_format(document: object, expected: str, noun: str) -> None:
     other = re.fullmatch(rf"{family}/([0-9]{{1,6}})", found) if isinstance(found, str) else None
     if other and int(other[1]) > int(version):
         raise BundleError(f"this {noun} has format {found}, from a newer Toffee; upgrade Toffee to open it")
-    raise BundleError(f'not a {noun}: it has no "format": "{expected}"')
+    raise BundleError(f'not a {noun}: it has no "format": "{expected}"; {_MADE_BY[expected]}')
 
 
 def _is_too_deep(document: object) -> bool:

@@ -2,7 +2,9 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
+from getpass import GetPassWarning
 from typing import TypeVar
 
 import click
@@ -53,9 +55,11 @@ def read_passphrase(wanted: bool, confirm: bool = False) -> str | None:
     if passphrase := os.environ.get(PASSPHRASE_VARIABLE):
         return passphrase
     try:
-        return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=confirm, err=True))
-    except click.Abort:
-        raise ToffeeError(f"no passphrase was given; type one, or set {PASSPHRASE_VARIABLE}") from None
+        # Without a terminal, getpass warns and reads stdin, which may be carrying the conversation.
+        with warnings.catch_warnings(action="error", category=GetPassWarning):
+            return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=confirm, err=True))
+    except GetPassWarning:
+        raise ToffeeError(f"there is no terminal to ask for the passphrase on; set {PASSPHRASE_VARIABLE}") from None
 
 
 def open_with_passphrase(opener: Callable[[str | None], Opened], wanted: bool) -> Opened:

@@ -28,6 +28,5 @@ def open_bundle(path: Path, passphrase: bool) -> Bundle:
 def verify_command(path: Path, passphrase: bool) -> None:
     """Check that BUNDLE is exactly what was signed. Exits 0 only if it is."""
     bundle = open_bundle(path, passphrase)
-    signer = bundle.signature.key_id if bundle.signature else ""
     items = "1 item" if len(bundle.items) == 1 else f"{len(bundle.items)} items"
-    show(f'Intact: "{" ".join(bundle.title.split())}", {items}, signed with key {signer}.')
+    show(f'Intact: "{" ".join(bundle.title.split())}", {items}.')

@@ -55,7 +55,7 @@ def list_keys() -> list[Key]:
         return []
     except BundleError as error:
         raise ToffeeError(
-            f"{key_file()}: {error}. It was left as it is: restore it, or move it away to start anew"
+            f"{key_file()}: {str(error).partition('; ')[0]}; restore it, or move it away and import or make a key"
         ) from None
 
 
