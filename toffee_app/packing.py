@@ -6,11 +6,10 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pipeline.bundle import measure
-
 from bundles.model import TARGETS, Bundle, Target
 from bundles.render import render
 from parsers.model import Conversation
+from pipeline.bundle import measure
 from toffee_app import settings
 from toffee_app.errors import ToffeeError
 from toffee_app.library.location import library_exists
@@ -59,7 +58,8 @@ def pack(
     for edit in review.unmatched:
         _log.warning(f"A review edit no longer matches and was not applied ({edit.describe()}).")
     bundle = review.bundle(defaults.budget if budget is None else budget, target)
-    if left_out := sum(item.pinned and item.status == "active" and not item.selected for item in bundle.items):
+    pinned = [item for item in bundle.items if item.pinned and item.status == "active"]
+    if left_out := sum(item.abridged or not item.selected for item in pinned):
         _log.warning(f"{_count(left_out, 'pinned item')} did not fit. Raise the budget to include what is pinned.")
     return bundle
 

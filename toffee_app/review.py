@@ -10,12 +10,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
-from pipeline.bundle import Measures, assemble, measure
-from pipeline.run import extract
 
 from bundles.model import KINDS, Bundle, Item, Kind, Passage, Target
 from bundles.redact import redact as redact_secrets
 from parsers.model import Conversation
+from pipeline.bundle import Measures, assemble, measure
+from pipeline.run import extract
 from toffee_app.errors import ToffeeError
 from toffee_app.review_edits import Action, Edit
 from toffee_app.review_replay import Replay

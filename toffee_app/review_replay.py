@@ -1,6 +1,5 @@
 """Replays a log of review edits over the items that the engine found."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,10 +9,10 @@ from bundles.model import Item, item_id
 from parsers.fences import code_blocks
 from parsers.model import Conversation
 from pipeline.draft import Draft
+from pipeline.merge import merge
+from pipeline.words import words_of
 from toffee_app.review_anchors import Anchors
 from toffee_app.review_edits import Anchor, Edit
-
-_REPEAT_OVERLAP = 0.5
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Replay:
         self._turns = turns
         self._own = {item.id: item for draft in drafts for item in draft.items}
         self._owners = {item.id: draft.source.id for draft in drafts for item in draft.items}
-        self._found = {item.id: item for item in _merged(drafts)}
+        self._found = {item.id: item for item in merge(drafts)}
         self._added: dict[str, Anchor] = {}
         self._targets: dict[tuple[str, Anchor], Item | None] = {}
 
@@ -58,7 +57,7 @@ class Replay:
         dropped: set[str] = set()
         unmatched = []
         for edit in edits:
-            if self._outside_range(edit):
+            if self._has_no_bearing(edit):
                 continue
             target = self._target(edit)
             if target is None or (target.id not in items and edit.action != "add"):
@@ -71,12 +70,14 @@ class Replay:
                 dropped.discard(target.id)
         return Reviewed(items, _kept(items, dropped), [items[each] for each in items if each in dropped], unmatched)
 
-    def _outside_range(self, edit: Edit) -> bool:
-        """In a part of a conversation, an edit to another part is not a failure to match."""
-        turn = self.anchors[edit.source].turn(edit.anchor)
-        if self._turns is None or turn is None or turn in self._turns:
-            return False
-        return edit.anchor.added or self._target(edit) is None
+    def _has_no_bearing(self, edit: Edit) -> bool:
+        """An edit to turns outside the range, or to an item that merging left out, is not a failure to match."""
+        anchors = self.anchors[edit.source]
+        turn = anchors.turn(edit.anchor)
+        outside = self._turns is not None and turn is not None and turn not in self._turns
+        if edit.anchor.added:
+            return outside
+        return self._target(edit) is None and (outside or anchors.item(edit.anchor) is not None)
 
     def _target(self, edit: Edit) -> Item | None:
         key = (edit.source, edit.anchor)
@@ -91,9 +92,8 @@ class Replay:
         if item.id in self._found:
             return self._found[item.id]
         # It was merged into another conversation's repeat of it, which inherits the edit.
-        repeats = [other for other in self._found.values() if other.kind == item.kind]
-        closest = max(repeats, key=lambda other: _shared_words(item, other), default=None)
-        return closest if closest and _shared_words(item, closest) >= _REPEAT_OVERLAP else None
+        repeats = (other for other in self._found.values() if other.kind == item.kind and other.status == "active")
+        return next((other for other in repeats if words_of(other.text) == words_of(item.text)), None)
 
     def _new_item(self, edit: Edit) -> Item | None:
         passage = self.anchors[edit.source].passage(edit.anchor)
@@ -134,14 +134,6 @@ def _changed(item: Item, edit: Edit) -> Item:
     return item
 
 
-def _merged(drafts: Sequence[Draft]) -> list[Item]:
-    if len(drafts) == 1:
-        return drafts[0].items
-    from pipeline.merge import merge
-
-    return merge(drafts)
-
-
 def _kept(items: dict[str, Item], dropped: set[str]) -> list[Item]:
     """What a dropped item superseded goes with it, unless something newer superseded both."""
     kept = []
@@ -160,8 +152,3 @@ def _successors(item: Item, items: dict[str, Item]) -> list[str]:
         item = items[item.superseded_by]
         chain.append(item.id)
     return chain
-
-
-def _shared_words(one: Item, other: Item) -> float:
-    first, second = (set(re.findall(r"\w+", item.text.casefold())) for item in (one, other))
-    return len(first & second) / max(len(first | second), 1)

@@ -25,7 +25,9 @@ def take_in(writer: transcripts.Writer, incoming: Conversation) -> tuple[Outcome
     taken = [conversation_id for (conversation_id,) in rows]
     for conversation_id in taken:
         stored = transcripts.load(writer.connection, conversation_id)
-        if (winner := _later(stored, replace(incoming, id=conversation_id))) is None:
+        # Project instructions come in another file of the export, which may not have been given this time.
+        candidate = replace(incoming, id=conversation_id, instructions=incoming.instructions or stored.instructions)
+        if (winner := _later(stored, candidate)) is None:
             continue
         if winner == stored:
             return "unchanged", [conversation_id]
