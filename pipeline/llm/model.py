@@ -1,0 +1,118 @@
+"""Finds a conversation's items by asking a model about it, a chunk at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from bundles.model import Item
+from bundles.tokens import count_tokens
+from parsers.model import Conversation
+from pipeline.draft import Draft
+from pipeline.llm.call import Call, instructions, mark_for
+from pipeline.llm.chunks import Piece, Room, chunked, outgoing, size
+from pipeline.llm.client import Client
+from pipeline.llm.errors import CutOff, ModelError, TooLong
+from pipeline.llm.findings import Evidence, Findings
+from pipeline.llm.notes import Notes
+from pipeline.llm.plan import Plan
+
+_SPEAKERS = {"user": "person", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
+_LEAST_CHUNK_TOKENS = 200
+_TOKENS_PER_FINDING = 100
+_MOST_CUT_OFFS = 2  # in a row; each is paid for
+_NOTES_SHARE = 0.05  # of the text read so far, for the estimate only
+
+
+class Extractor:
+    """The `Model` that the pipeline calls. `warn` gets what the person should know about a result."""
+
+    def __init__(self, client: Client, warn: Callable[[str], None]) -> None:
+        self.client = client
+        self.kept = 0
+        self.dropped: Counter[str] = Counter()  # by cause
+        self._warn = warn
+        self._instructions = instructions("extract")
+
+    @property
+    def name(self) -> str:
+        return self.client.endpoint.name
+
+    def cancel(self) -> None:
+        self.client.cancel()
+
+    def plan(self, conversations: Sequence[Conversation], turns: range | None = None) -> Plan:
+        """Contacts nothing."""
+        room = Room.within(self.client.endpoint.window, self._instructions)
+        tokens = calls = 0
+        for conversation in conversations:
+            read = 0
+            for chunk in chunked(outgoing(conversation, turns or range(len(conversation.turns))), room.chunk):
+                tokens += count_tokens(self._instructions) + size(chunk) + min(room.notes, int(read * _NOTES_SHARE))
+                calls, read = calls + 1, read + size(chunk)
+        content = "the conversation" if len(conversations) == 1 else f"{len(conversations)} conversations"
+        if any(turn.role == "tool" for conversation in conversations for turn in conversation.turns):
+            content += ", without the output of tools,"
+        return Plan(self.name, self.client.endpoint.place, tokens, calls, content)
+
+    def items(self, draft: Draft) -> list[Item]:
+        pieces = outgoing(draft.conversation, draft.turns)
+        notes = Notes(Evidence(draft, pieces), draft.lexicon)
+        try:
+            self._read(pieces, notes)
+        except TooLong as error:
+            raise self.client.explain(error, "Its window is too small; a server needs 2,048 tokens or more.") from None
+        except ModelError as error:
+            raise self.client.explain(error) from None
+        self.kept += len(notes.items)
+        self.dropped += notes.dropped
+        if not notes.items:
+            # What is left would be the local engine's names and code, under the model's name.
+            why = (
+                f"all that it reported was dropped ({_causes(notes.dropped)})" if notes.dropped else "it found nothing"
+            )
+            raise ModelError(f"{self.name} gave no usable item: {why}. Try a stronger model, or the local engine.")
+        if notes.decisions_overflowed:
+            self._warn("The window could not hold every earlier decision, so a late change of mind may be missed.")
+        return notes.items
+
+    def summary(self) -> str:
+        dropped = f"{self.dropped.total()} dropped" + (f" ({_causes(self.dropped)})" if self.dropped else "")
+        calls = f"calls: {self.client.answered} answered, {self.client.from_cache} from the cache"
+        return f"{self.name}: items: {self.kept} kept, {dropped}; {calls}."
+
+    def _read(self, pieces: list[Piece], notes: Notes) -> None:
+        room = Room.within(self.client.endpoint.window, self._instructions)
+        waiting, done, cut_offs = chunked(pieces, room.chunk), 0, 0
+        while waiting:
+            self.client.progress(f"Asking {self.name}: part {done + 1} of {done + len(waiting)}")
+            try:
+                findings = self.client.ask(self._call(waiting[0], notes, room))
+            except (TooLong, CutOff) as error:
+                cut_offs += isinstance(error, CutOff)
+                room = self._smaller(room, size(waiting[0]), error)
+                if room.chunk < _LEAST_CHUNK_TOKENS or cut_offs > _MOST_CUT_OFFS:
+                    raise
+                waiting = chunked(chain.from_iterable(waiting), room.chunk)
+            else:
+                notes.take(findings.items)
+                waiting, done, cut_offs = waiting[1:], done + 1, 0
+
+    def _smaller(self, room: Room, sent: int, error: TooLong | CutOff) -> Room:
+        if isinstance(error, CutOff):
+            return replace(room, chunk=sent * 3 // 5)
+        if 0 < error.window < room.window:
+            return Room.within(error.window, self._instructions)
+        return Room.within(min(room.window * 2 // 3, sent + 2 * room.reply), self._instructions)
+
+    def _call(self, chunk: list[Piece], notes: Notes, room: Room) -> Call[Findings]:
+        noted = notes.shown_with(chunk, room.notes)
+        mark = mark_for(noted, *(piece.text for piece in chunk))
+        parts = [f"<notes-{mark}>\n{noted}\n</notes-{mark}>"] if noted else []
+        parts += [f"<turn-{mark} n={p.turn} from={_SPEAKERS[p.role]}>\n{p.text}\n</turn-{mark}>" for p in chunk]
+        parts.append(instructions("extract-closing").format(mark=mark))
+        return Call(self._instructions, "\n".join(parts), Findings, room.reply, room.reply // _TOKENS_PER_FINDING)
+
+
+def _causes(dropped: Counter[str]) -> str:
+    return ", ".join(f"{count} {cause}" for cause, count in dropped.most_common())

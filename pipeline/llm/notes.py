@@ -1,0 +1,85 @@
+"""The items found so far. They are shown with each chunk, so that a late turn can replace an early one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bundles.model import Item
+from bundles.tokens import count_tokens
+from pipeline.cues import Lexicon
+from pipeline.llm.call import defused
+from pipeline.llm.chunks import Piece
+from pipeline.llm.findings import PERSONS_OWN, Evidence, Finding, Unfounded
+from pipeline.words import share_within
+
+
+class Notes:
+    def __init__(self, evidence: Evidence, lexicon: Lexicon) -> None:
+        self.dropped: Counter[str] = Counter()
+        self.decisions_overflowed = False
+        self._evidence = evidence
+        self._lexicon = lexicon
+        self._by_id: dict[str, Item] = {}
+
+    @property
+    def items(self) -> list[Item]:
+        # The local engine keeps the history of code; the model only says which version counts.
+        return [item for item in self._by_id.values() if item.kind != "code" or item.status == "active"]
+
+    def take(self, findings: Sequence[Finding]) -> None:
+        named = self._named()
+        for finding in sorted(findings, key=lambda finding: finding.turn):
+            try:
+                item = self._add(self._evidence.item(finding))
+            except Unfounded as why:
+                self.dropped[str(why)] += 1
+                continue
+            for name in finding.replaces:
+                if (old := named.get(name.strip())) and self._may_replace(item, old):
+                    old.status, old.superseded_by = "superseded", item.id
+            named.setdefault(finding.id.strip(), item)
+
+    def shown_with(self, chunk: Sequence[Piece], room: int) -> str:
+        """If not all fit: the person's own choices before the rest, and first those that the chunk speaks of."""
+        topics = self._lexicon.terms(" ".join(piece.text for piece in chunk))
+        active = {name: item for name, item in self._named().items() if item.status == "active"}
+
+        def urgency(name: str) -> tuple[bool, float]:
+            item = active[name]
+            return item.kind in PERSONS_OWN, share_within(self._lexicon.terms(item.text), topics)
+
+        lines = {}
+        for name in sorted(active, key=urgency, reverse=True):
+            line = f"{name} {_summary(active[name])}"
+            if (cost := count_tokens(line) + 1) <= room:
+                lines[name], room = line, room - cost
+            elif active[name].kind == "decision":
+                self.decisions_overflowed = True
+        return defused("\n".join(lines[name] for name in active if name in lines))
+
+    def _named(self) -> dict[str, Item]:
+        return {f"n{number}": item for number, item in enumerate(self._by_id.values(), 1)}
+
+    def _add(self, item: Item) -> Item:
+        known = self._by_id.setdefault(item.id, item)
+        if _said_at(item) > _said_at(known):  # said again, or returned to after a change of mind
+            known.status, known.superseded_by = "active", ""
+            known.turns = sorted({*known.turns, *item.turns})
+            known.passages += item.passages
+            known.rejected, known.reason = item.rejected or known.rejected, item.reason or known.reason
+        return known
+
+    def _may_replace(self, new: Item, old: Item) -> bool:
+        if old is new or "superseded" in (old.status, new.status) or _said_at(old) > _said_at(new):
+            return False
+        if new.kind == "code":
+            return old.kind == "code"  # it may not reach the bundle under this id, so nothing else may rest on it
+        return old.kind not in PERSONS_OWN or self._evidence.is_typed(new.passages[-1])
+
+
+def _said_at(item: Item) -> int:
+    return item.passages[-1].turn
+
+
+def _summary(item: Item) -> str:
+    # Code is copied from the conversation, where it may hold secrets that were never sent.
+    return f"code: a block in turn {_said_at(item)}" if item.kind == "code" else f"{item.kind}: {item.text}"
