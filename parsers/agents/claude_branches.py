@@ -21,10 +21,9 @@ def live_records(records: Iterable[Record]) -> list[Record]:
             continue
         if uuid:
             named = string(first(record, "parentUuid", "logicalParentUuid"))
-            restarts = not named and kind != "system" and not record.get("isCompactSummary")
-            parent = named if named in parents or restarts else previous  # a torn line must not cut the history
+            parent = named if named in parents else previous  # a torn line or a broken link must not cut the history
             parents[uuid], previous = parent, uuid
-            answered[uuid] = answered.get(parent, f"start of {record.get('sessionId')}")
+            answered[uuid] = answered.get(parent, "")
             if _is_prompt(record):
                 prompts[uuid] = answered[uuid]
             if kind in ("user", "assistant"):
@@ -36,8 +35,7 @@ def live_records(records: Iterable[Record]) -> list[Record]:
         line.add(last_message)
         last_message = parents[last_message]
     retyped = {follows for uuid, follows in prompts.items() if uuid in line}
-    linked = {*parents.values(), *(uuid for uuid, parent in parents.items() if parent)}
-    dead = {uuid for uuid, follows in prompts.items() if follows in retyped and uuid not in line and uuid in linked}
+    dead = {uuid for uuid, follows in prompts.items() if follows in retyped and uuid not in line}
 
     live, in_dead_branch = [], False
     for record in kept:

@@ -1,0 +1,63 @@
+import json
+
+from tests.parsers.agents.logs import calls, gemini, message, read, said
+
+
+def tool(id, name, output, status="success", **given):
+    result = [{"functionResponse": {"id": id, "response": {"output": output}}}]
+    return {"id": id, "name": name, "args": given, "status": status, "result": result}
+
+
+def test_the_document_and_the_journal_agree():
+    messages = [
+        message("1", "user", [{"text": "Hi"}]),
+        message("2", "info", "Update!"),
+        message("3", "gemini", "Hello"),
+    ]
+    assert read(json.dumps(gemini(messages=messages)[0], indent=2)) == read(gemini(*messages))
+    assert [turn.content for turn in read(gemini(*messages))[0].turns] == ["Hi", "Hello"]
+
+
+def test_the_journal_is_replayed():
+    log = gemini(
+        *(message("1", "user", "Add a store"), message("2", "gemini", "Wh"), message("3", "user", "MongoDB")),
+        *(message("2", "gemini", "Which?"), message("4", "gemini", "Added"), {"$rewindTo": "3"}),
+        *(message("5", "user", "SQLite"), {"$set": {"summary": "A store"}}),
+    )
+    (conversation,) = read(log)
+    assert [turn.content for turn in conversation.turns] == ["Add a store", "Which?", "SQLite"]
+    assert (conversation.id, conversation.title) == ("g1", "A store")
+    assert said([*log, {"$set": {"messages": [message("9", "user", "Afresh")]}}]) == ["Afresh"]
+
+
+def test_only_what_was_typed_is_the_person():
+    log = gemini(
+        message("1", "user", "<session_context>\n- **Workspace Directories:**\n  - /shop\n</session_context>"),
+        message("2", "user", "A long expansion", displayContent=[{"text": "/review the cart"}]),
+        message("3", "user", [{"functionResponse": {"id": "x", "response": {}}}, {"text": "file contents"}]),
+        message(
+            "4", "user", [{"text": "Read @a.py"}, {"text": "\n--- Content from referenced files ---"}, {"text": "x"}]
+        ),
+        message("5", "user", "<state_snapshot>summary</state_snapshot>"),
+    )
+    assert said(log) == ["/review the cart", "Read @a.py"]
+    assert read(log)[0].directory == "/shop"
+    assert read(gemini(message("1", "user", "Explore"), kind="subagent")) == []
+
+
+def test_a_calls_status_is_not_its_commands():
+    made = [
+        tool("a", "run_shell_command", "Output: 1 failed\nExit Code: 1\nProcess Group PGID: 4", command="npm test"),
+        tool("b", "run_shell_command", "Output: ok", command="ls"),
+        tool("c", "run_shell_command", "", "cancelled", command="rm -r x"),
+        tool("d", "replace", "done", file_path="a.js"),
+        tool("e", "write_file", "denied", "error", file_path="b.js"),
+    ]
+    log = gemini(message("1", "user", "Go"), message("2", "gemini", "", toolCalls=made))
+    assert calls(log) == [
+        ("npm test", [], False),
+        ("ls", [], True),
+        ("rm -r x", [], None),
+        ("", ["a.js"], True),
+        ("", [], False),
+    ]
