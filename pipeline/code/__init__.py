@@ -1,0 +1,1 @@
+"""Stage 6: the latest working version of each piece of code or drafted text."""

@@ -1,0 +1,94 @@
+"""Link the versions of one piece of work by name, symbols and similarity."""
+
+from pipeline.analysis import once
+from pipeline.code.patches import patched
+from pipeline.code.works import Work, code_lines, works_of
+from pipeline.decisions.outcomes import failure_report
+from pipeline.draft import Draft
+from pipeline.words import likeness, share_within
+
+_LIVE_WORKS = 30  # how many recent pieces a new one is compared with; keeps long chats linear
+_FRAGMENT_SHARE = 0.5
+
+
+@once
+def linked_works(draft: Draft) -> list[Work]:
+    works: list[Work] = []
+    live: list[Work] = []
+    for exchange in draft.exchanges:
+        if failure_report(draft, exchange):
+            for work in live:
+                work.broken |= (
+                    work.is_code
+                    and work.exchange.number == exchange.number - 1
+                    and work.units[0].speaker == "assistant"
+                )
+        for work in works_of(draft, exchange):
+            for earlier in reversed(live):
+                if earlier.is_code == work.is_code and earlier.turn < work.turn and not work.replaced_by:
+                    _link(earlier, work)
+            works.append(work)
+            live = [other for other in (*live, work) if not other.replaced_by][-_LIVE_WORKS:]
+    for work in works:
+        _fall_back(work)
+    return works
+
+
+def _link(earlier: Work, later: Work) -> None:
+    if not _same_piece(earlier, later):
+        return
+    kept = share_within(frozenset(earlier.symbols), frozenset(later.symbols))
+    is_part = len(later.text) < len(earlier.text) * (0.8 if later.elided or later.cut_off else _FRAGMENT_SHARE)
+    rewritten = (kept == 1 and not later.elided and not later.cut_off) or bool(later.units[0].name)
+    if (
+        not is_part
+        or rewritten
+        or (not later.is_code and share_within(later.lines, earlier.lines) < 0.5 and later.set_apart)
+    ):
+        earlier.replaced_by = later
+        later.earlier = later.earlier or earlier
+        later.versions = max(later.versions, earlier.versions + 1)
+        later.name = later.name or earlier.name
+    elif later.lines <= earlier.lines:
+        later.replaced_by = earlier
+    elif later.is_code and later.units[0].speaker == "assistant" and (text := patched(earlier, later)):
+        earlier.text, earlier.lines, earlier.terms = text, code_lines(text), earlier.terms | later.terms
+        earlier.patches.append(later)
+        earlier.broken, later.replaced_by = False, earlier
+    else:
+        earlier.changed_in = later
+
+
+def _same_piece(earlier: Work, later: Work) -> bool:
+    if earlier.name and later.name:
+        if earlier.name.rpartition("/")[2] != later.name.rpartition("/")[2]:
+            return likeness(earlier.lines, later.lines) > 0.8
+        if "/" in earlier.name and "/" in later.name and earlier.name != later.name:
+            return False
+        if later.units[0].name or likeness(earlier.terms, later.terms) > 0.2:
+            return True
+    shared_lines = max(share_within(earlier.lines, later.lines), share_within(later.lines, earlier.lines))
+    similarity = likeness(earlier.terms, later.terms)
+    if not later.is_code:
+        revises = later.exchange.number == earlier.exchange.number + 1 and "revise" in later.exchange.cues
+        return shared_lines >= 0.4 or similarity >= (0.25 if revises else 0.5)
+    if (set(earlier.symbols) & set(later.symbols)) - {"main", "__init__", "App"} and share_within(
+        later.terms, earlier.terms
+    ) > 0.4:
+        return True
+    return (shared_lines >= 0.5 and similarity >= 0.15) or similarity >= 0.6
+
+
+def _fall_back(work: Work) -> None:
+    """When the newest version was reported broken, the one before it wins, unless that had failed too."""
+    earlier = work.earlier
+    if (
+        work.broken
+        and not work.replaced_by
+        and earlier
+        and not earlier.broken
+        and earlier.units[0].speaker == "assistant"
+    ):
+        asked_to_fix = "failure" in work.exchange.cues or any(unit.form == "log" for unit in work.exchange.prompt)
+        if not asked_to_fix:
+            work.replaced_by, earlier.replaced_by = earlier, None

@@ -1,0 +1,86 @@
+"""What failed, what is still open, and where the chat stopped."""
+
+from bundles.wording import LAST_REQUEST
+from pipeline.decisions.proposals import closing_question, proposed_fix
+from pipeline.draft import Draft, Exchange, Unit
+from pipeline.phrasing import error_line, joined, shortened
+from pipeline.statements import statements
+from pipeline.words import likeness
+
+_DEAD_END_WORTH = 0.55
+_OPEN_WORTH = 0.45
+_LAST_REQUEST_WORTH = 3.0
+_LAST_REQUEST_CHARS = 240
+
+
+def reported_error(exchange: Exchange) -> tuple[Unit, str] | None:
+    logs = ((unit, error_line(unit)) for unit in exchange.prompt if unit.form == "log")
+    return next(((unit, line) for unit, line in logs if line), None)
+
+
+def failure_report(draft: Draft, exchange: Exchange) -> tuple[Unit, str] | None:
+    """Where a prompt says that the previous answer did not work. A different error may be progress, so it is not one."""
+    if not exchange.number:
+        return None
+    error = reported_error(exchange)
+    complaint = next((unit for unit in exchange.said[:4] if "failure" in unit.cues and "hedge" not in unit.cues), None)
+    if complaint:
+        said = shortened(joined(draft, [complaint]), 160)
+        return complaint, f"{said}: {error[1]}" if error and len(complaint.terms) < 4 else said
+    before = reported_error(draft.exchanges[exchange.number - 1])
+    if error and before and likeness(draft.lexicon.terms(error[1]), draft.lexicon.terms(before[1])) > 0.8:
+        return error
+    return None
+
+
+def add_dead_ends(draft: Draft) -> None:
+    reports = {}
+    for previous, exchange in zip(draft.exchanges, draft.exchanges[1:], strict=False):
+        report = failure_report(draft, exchange)
+        if report and (fix := proposed_fix(previous, exchange.prompt_terms)):
+            text = f"TRIED: {shortened(joined(draft, [fix]), 220).rstrip('.')}, RESULT: {report[1]}"
+            draft.add("dead_end", text, [fix, report[0]], _DEAD_END_WORTH, origin="user")
+            reports[report[0]] = True
+    for statement in statements(draft):
+        if statement.act != "goal" and all(unit in reports for unit in statement.units):
+            statement.taken = True
+        elif statement.act == "remark" and {"tried", "failure"} <= statement.cues:
+            draft.add("dead_end", statement.text, statement.units, max(statement.worth, _DEAD_END_WORTH))
+            statement.taken = True
+
+
+def add_open_items(draft: Draft) -> None:
+    for statement in statements(draft):
+        if statement.act == "open" and not statement.taken:
+            # The further back it was put off, the likelier it was settled since.
+            is_recent = len(draft.exchanges) - statement.exchange.number <= 6
+            label = "" if is_recent else "put off earlier"
+            draft.add("open", statement.text, statement.units, max(statement.worth, _OPEN_WORTH), label=label)
+            statement.taken = True
+    question = closing_question(draft.exchanges[-1]) if draft.exchanges else None
+    if question and "chatter" not in question.cues and len(question.terms) >= 3:
+        draft.add("open", joined(draft, [question]), [question], _OPEN_WORTH / 2, label="the AI asked")
+
+
+def add_last_request(draft: Draft) -> None:
+    asked = [statement for statement in statements(draft) if statement.exchange.number >= len(draft.exchanges) - 3]
+    if not asked:
+        return
+    exchange = asked[-1].exchange
+    own = [statement for statement in asked if statement.exchange is exchange]
+    requests = [s for s in own if s.is_question or s.cues & {"order", "produce", "want"}]
+    last = own if sum(len(s.text) for s in own) <= _LAST_REQUEST_CHARS else (requests or own)[-1:]
+    units = [unit for statement in last for unit in statement.units]
+    state = "answered" if exchange.answer else "not answered yet"
+    if exchange.answer and _was_cut_off(draft, exchange.answer[-1]):
+        state = "the answer may be cut off"
+    draft.add("open", joined(draft, units), units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
+    for statement in last:
+        statement.taken |= statement.act in ("question", "remark")
+
+
+def _was_cut_off(draft: Draft, unit: Unit) -> bool:
+    ending = draft.conversation.turns[unit.turn].content[unit.start : unit.end].strip()
+    if unit.is_prose:
+        return unit.form == "sentence" and len(unit.words) > 8 and ending[-1].isalpha() and "://" not in ending
+    return ending.startswith("```") and not ending.endswith("```")

@@ -1,0 +1,102 @@
+"""What an answer puts before the person: options, a recommendation, an offer, a fix."""
+
+import re
+from dataclasses import dataclass, field
+
+from pipeline.draft import Draft, Exchange, Unit
+from pipeline.phrasing import joined, shortened
+
+_OPTION_CHARS = 200
+_NAME_CHARS = 60
+_CLOSING_UNITS = 4
+
+
+@dataclass(eq=False)
+class Option:
+    key: str  # its number or letter, in lower case; empty for a bullet
+    name: str
+    text: str
+    units: list[Unit]
+
+
+@dataclass(eq=False)
+class Menu:
+    options: list[Option] = field(default_factory=list)
+    explicit: bool = False  # called options or lettered, so surely not the steps of one procedure
+
+
+def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
+    """The likeliest first: explicit ones, then numbered ones, then the nearest to the end."""
+    found: list[Menu] = []
+    open_menus: dict[tuple[str, int, str], Menu] = {}
+    keyed = draft.lexicon.pattern(r"^(?:(<option>) ?\(?([1-9A-H])\b[.):：]?|\(?([1-9A-H])(?:[.):：]| \|))[ |:–—-]*")
+    for position, unit in enumerate(exchange.answer):
+        if not unit.is_prose or (unit.form == "row" and unit.lead is None):
+            continue
+        match = keyed.match(unit.text)
+        if not match and unit.form not in ("item", "row"):
+            continue
+        key = (match[2] or match[3] if match else unit.marker if unit.marker.isalnum() else "").lower()
+        style = (unit.form, unit.depth, "digit" if key.isdigit() else "letter" if key else str(id(unit.lead)))
+        if style not in open_menus or key in ("1", "a"):
+            open_menus[style] = Menu(explicit=key.isalpha() or bool(match and match[1]))
+            found.append(open_menus[style])
+        following = exchange.answer[position + 1 : position + 3]
+        open_menus[style].options.append(_option(draft, key, unit, match.end() if match else 0, following))
+    found = [menu for menu in reversed(found) if len(menu.options) >= 2]
+    found.sort(key=lambda menu: (not menu.explicit, not menu.options[0].key))
+    either_or = _either_or(draft, exchange)
+    if either_or:
+        found.insert(sum(menu.explicit for menu in found), either_or)
+    return found
+
+
+def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]) -> Option:
+    text, units = head.text[skip:], [head]
+    name = re.split(r": |：| \| | [-–—] |[.!?,] ", text, maxsplit=1)[0]
+    for unit in following:
+        if unit.lead is not head or not unit.is_prose or len(text) > 80 or len(text + unit.text) > _OPTION_CHARS:
+            break
+        text = f"{text}{': ' if text[-1:].isalnum() else ' '}{joined(draft, [unit])}".strip()
+        units.append(unit)
+    name = (name or text).rstrip(".:： ")
+    return Option(key, shortened(name, _NAME_CHARS), text.replace(" | ", ": ", 1).replace(" | ", "; "), units)
+
+
+def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:
+    """A closing "Want X, or Y?" is a menu of two."""
+    question = closing_question(exchange)
+    halves = draft.lexicon.pattern(r",? *<or> *").split(offered_work(draft, question)) if question else []
+    if not question or len(halves) != 2 or not all(halves):
+        return None
+    halves[0] = re.split(r": |：", halves[0])[-1]
+    return Menu([Option("", shortened(half, _NAME_CHARS), half, [question]) for half in halves])
+
+
+def closing_question(exchange: Exchange) -> Unit | None:
+    closing = [unit for unit in exchange.answer[-_CLOSING_UNITS:] if unit.is_prose and not unit.quoted]
+    asking = [unit for unit in closing if unit.is_question or "offer" in unit.cues]
+    return next((unit for unit in reversed(asking) if "offer" in unit.cues or "chatter" not in unit.cues), None)
+
+
+def offered_work(draft: Draft, offer: Unit) -> str:
+    """ "Want me to add tests?" gives "add tests"."""
+    return draft.lexicon.pattern(r"^.{0,40}?<offering>[ ,]*").sub("", offer.text.lstrip("¿")).rstrip("?？.。 ")
+
+
+def recommendation(exchange: Exchange) -> Unit | None:
+    advice = [unit for unit in exchange.answer if "recommend" in unit.cues and unit.form != "heading" and unit.terms]
+    return advice[-1] if advice else None
+
+
+def proposed_fix(exchange: Exchange, about: frozenset[str] = frozenset()) -> Unit | None:
+    """The sentence that says what to do: the one nearest to `about`, else the earliest."""
+    fixes = [
+        unit
+        for unit in exchange.answer
+        if unit.form in ("sentence", "item")
+        and unit.cues & {"fix", "recommend", "done"}
+        and not unit.cues & {"chatter", "dangling", "offer"}
+        and len(unit.terms) >= 2
+    ]
+    return max(fixes, key=lambda unit: len(unit.terms & about), default=None)

@@ -1,0 +1,169 @@
+"""Stage 2: the exact names that the work goes on with, typed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bundles.model import Item, Passage
+from bundles.wording import ATTACHMENT
+from pipeline import scorer
+from pipeline.analysis import once
+from pipeline.draft import Draft, Unit
+from pipeline.scorer import Evidence
+
+ENTITY_WORTH = 0.5
+_MIN_CHANCE = 0.025
+_MOST_ENTITIES = 150
+_BLOCK_CHARS_READ = 12_000
+_EXTENSIONS = (
+    "py|ipynb|js|jsx|mjs|ts|tsx|vue|svelte|json|jsonl|ya?ml|toml|ini|cfg|conf|env|lock|md|txt|rst|tex|html?|s?css|xml|csv|tsv"
+    "|xlsx?|docx?|pptx?|pdf|png|jpe?g|svg|gif|sql|db|sqlite|parquet|sh|bat|ps1|go|rs|java|kt|swift|dart|rb|php|c|cpp|h|hpp|cs"
+    "|csproj|exs?|heex|r|rmd|lua|tf|proto|gradle|log|zip|exe|dll|pem|bas|vb"
+)
+_TOKEN = re.compile(
+    r"https?://[^\s<>\"'`)\]}，。]{4,200}|(?<![\w./@-])(?:--|[./@~]{0,3})[A-Za-z_][\w./-]{1,120}", re.ASCII
+)
+_SHAPES = re.compile(
+    rf"""(?P<url>https?://.+) | (?P<file>.*\w\.(?i:{_EXTENSIONS})|\.env\S*|Dockerfile|Makefile) | (?P<route>/[a-z][\w/-]*)
+    | (?P<flag>--[a-z].*) | (?P<path>.+/.+) | (?P<constant>[A-Z0-9]+_\w+) | (?P<dotted>[^.]{{2,}}\.[^.]{{2,}}.*)
+    | (?P<snake>\w*[^_]_\w+) | (?P<camel>\w*[a-z][A-Z]\w*) | (?P<kebab>[^-]+-.+) | (?P<acronym>[A-Z]{{2,}}\w*|[A-Za-z]+\d\w*)""",
+    re.VERBOSE,
+)
+_PROPER = re.compile(r"\b[A-ZÀ-ÞА-Я][\w'’+#-]{1,30}(?: (?:(?:of|the|de|van|von) )?[A-ZÀ-ÞА-Я0-9][\w'’+#-]{0,30}){0,4}")
+_MARKED = re.compile(r"`([^`\n]{2,60})`|\*\*([^*\n]{2,50}?):?\*\*|[\"“「《]([^\"“”「」《》\n]{3,50}?)[.,]?[\"”」》]")
+_DECLARED = re.compile(
+    r"\b(?:(?:def|function|func|fn|class|interface|struct|Sub|Function) (?P<function>\w{3,})"
+    r"|(?:import|from|require\(|library\(|install|using) ?['\"]?(?:package:)?(?P<library>@?[A-Za-z][\w/-]{1,40})"
+    r"|(?:TABLE|INTO|JOIN|FROM)(?: IF NOT EXISTS)? (?P<table>[A-Za-z_][\w.]{2,60}))|['\"](?P<literal>[\w/][\w /%().-]{2,38})['\"]"
+)
+_TYPES = (
+    ("url", "url"), ("file", "file"), ("route", "api"), ("table", "table"), ("library", "library"), ("function", "function"),
+    ("called", "function"), ("constant", "config"), ("flag", "config"), ("path", "file"),
+)  # fmt: skip
+
+
+@dataclass
+class Name:
+    text: str
+    first: Unit
+    last: Unit
+    marks: set[str] = field(default_factory=set)
+    turns: set[int] = field(default_factory=set)
+    typed: int = 0  # mentions by the person
+    explained: int = 0  # mentions in the assistant's prose
+    in_blocks: int = 0
+
+
+def run(draft: Draft) -> None:
+    found = names(draft)
+    chances = scorer.predict("entity", [evidence(draft, name) for name in found])
+    for name, chance in sorted(zip(found, chances, strict=True), key=lambda pair: -pair[1])[:_MOST_ENTITIES]:
+        if chance >= _MIN_CHANCE:
+            label = next((label for mark, label in _TYPES if mark in name.marks), "concept")
+            origin = "user" if name.typed else "assistant"
+            draft.add("entity", name.text, [name.first, name.last], ENTITY_WORTH * chance, label=label, origin=origin)
+    _add_attachments(draft)
+    draft.add_from_model("entity")
+
+
+def _add_attachments(draft: Draft) -> None:
+    turns = draft.conversation.turns[draft.turns.start : draft.turns.stop]
+    for name, turn in {name: turn.index for turn in turns if turn.role != "tool" for name in turn.files}.items():
+        item = Item(
+            kind="entity", text=name, label=ATTACHMENT, source=draft.source.id, turns=[turn], score=ENTITY_WORTH
+        )
+        item.passages = [Passage(turn, 0, 0)]
+        draft.items.append(item)
+
+
+@once
+def names(draft: Draft) -> list[Name]:
+    found: dict[str, Name] = {}
+    for unit in draft.units:
+        raw = draft.conversation.turns[unit.turn].content[unit.start : min(unit.end, unit.start + _BLOCK_CHARS_READ)]
+        for text, mark in dict.fromkeys(_mentions(unit, raw)):
+            key = text.lower()
+            if key in draft.lexicon.stop or "REDACTED" in text:
+                continue
+            name = found.get(key) or found.setdefault(key, Name(text, unit, unit))
+            if unit is not name.last or not name.marks:
+                name.typed += unit.speaker == "user"
+                name.explained += unit.speaker == "assistant" and unit.is_prose
+                name.in_blocks += not unit.is_prose
+            name.last = unit
+            name.turns.add(unit.turn)
+            name.marks.add(mark)
+    return [
+        name
+        for name in found.values()
+        if name.marks != {"opening"} and (name.marks != {"literal"} or name.in_blocks > 1)
+    ]
+
+
+def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
+    text = unit.text[:_BLOCK_CHARS_READ]
+    for token in _TOKEN.finditer(text):
+        word = token[0].rstrip("./-,;:")
+        if not (word.isalpha() and word[1:].islower() and word[-4:] != "file") and (shape := _SHAPES.fullmatch(word)):
+            yield word, shape.lastgroup or ""
+            if text.startswith("(", token.end()):
+                yield word, "called"
+            if shape.lastgroup == "file" and "/" in word:
+                yield word.rpartition("/")[2], "file"
+    if not unit.is_prose:
+        for declared in _DECLARED.finditer(text) if unit.form == "code" else ():
+            yield declared[declared.lastgroup or 0], declared.lastgroup or ""
+        return
+    for proper in _PROPER.finditer(text):
+        phrase = proper[0].removesuffix("'s").removesuffix("’s").rstrip("-'’")
+        opens = proper.start() == 0 or text[proper.start() - 2] in ".:!?"
+        yield phrase, "opening" if opens else "proper"
+        if opens and " " in phrase and (rest := phrase.partition(" ")[2])[0].isupper():
+            yield rest, "proper"
+    for marked in _MARKED.finditer(raw):
+        yield (
+            marked[marked.lastindex or 0].strip().removesuffix("()"),
+            ("code", "bold", "quoted")[(marked.lastindex or 1) - 1],
+        )
+    if unit.name and len(unit.name) <= 50:
+        yield unit.name, "label"
+
+
+def evidence(draft: Draft, name: Name) -> Evidence:
+    first, last = draft.units[0].turn, draft.units[-1].turn
+    span = last - first + 1
+    features: dict[str, float] = {f"mark_{mark}": 1 for mark in name.marks}
+    said = _said(draft)
+    features |= {
+        "chars": len(name.text),
+        "words": name.text.count(" ") + 1,
+        "capitalised": name.text[:1].isupper(),
+        "typed": name.typed,
+        "said": name.text.lower() in said,
+        "explained": name.explained,
+        "in_blocks": name.in_blocks,
+        "turns": len(name.turns),
+        "turn_share": len(name.turns) / span,
+        "first": (name.first.turn - first) / span,
+        "last": (name.last.turn - first) / span,
+        "turns_since": last - name.last.turn,
+        "introduced_by_person": name.first.speaker != "assistant",
+        "first_in_log": name.first.form == "log",
+        "in_title": name.text.lower() in draft.conversation.title.lower(),
+        "rivals": len(names(draft)),
+        "code_share": _code_share(draft),
+    }
+    return Evidence(features, name.text.lower().split())
+
+
+@once
+def _said(draft: Draft) -> str:
+    text = "\n".join(unit.text for unit in draft.units if unit.speaker == "user").lower()
+    return text if len(text) <= 12_000 else text[:6000] + text[-6000:]
+
+
+@once
+def _code_share(draft: Draft) -> float:
+    return sum(len(unit.text) for unit in draft.units if unit.form == "code") / sum(
+        len(unit.text) for unit in draft.units
+    )

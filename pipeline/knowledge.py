@@ -1,0 +1,38 @@
+"""Stage 5: the goal, and facts that stand alone."""
+
+from bundles.wording import ASKED
+from pipeline import scorer
+from pipeline.draft import Draft
+from pipeline.notes import note_evidence, notes
+from pipeline.statements import statements
+from pipeline.tool_calls import add_tool_facts
+
+_GOAL_WORTH = 1.0
+_MIN_NOTE_WORTH = 0.008
+
+
+def run(draft: Draft) -> None:
+    add_tool_facts(draft)
+    if draft.model:
+        draft.add_from_model("goal", "fact")
+        return
+    for statement in statements(draft):
+        if statement.taken:
+            continue
+        if statement.act == "goal":
+            draft.add("goal", statement.text, statement.units, _GOAL_WORTH + statement.worth)
+        elif statement.act == "request":
+            # Not surely a decision, so it is quoted as something that the person asked for.
+            draft.add("goal", statement.text, statement.units, statement.worth, label=ASKED)
+        else:
+            draft.add("fact", statement.text, statement.units, statement.worth)
+    cited = {
+        passage for item in draft.items if item.kind in ("decision", "dead_end", "open") for passage in item.passages
+    }
+    for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
+        if (
+            worth >= _MIN_NOTE_WORTH
+            and not note.taken
+            and (note.shape == "digest" or note.units[-1].passage not in cited)
+        ):
+            draft.add("fact", note.text, note.units, worth)

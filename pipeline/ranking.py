@@ -1,0 +1,89 @@
+"""Stage 7: turn each item's worth into worth per token, given what the better items already say.
+
+Recency, frequency, who spoke and what later turns build on are features of the scorers that gave the worth.
+"""
+
+import heapq
+from collections import defaultdict
+
+from bundles.fit import item_cost
+from bundles.model import Item, item_id
+from pipeline.analysis import usage
+from pipeline.draft import Draft
+from pipeline.words import share_within
+
+_CARRIED_SCORE = 0.1  # already chosen once, and the chat that it came from is gone
+_FOCUS_BOOST = 6.0
+_FILLER_SCORE = 0.0006  # below this an item is padding, however much room is left
+_REPEAT_SHARE = 0.85
+_NEIGHBOURS_PER_TERM = 6
+_ESSENTIAL = ("decision", "preference", "goal")
+
+
+def run(draft: Draft) -> None:
+    items = _distinct(draft.items)
+    active = [item for item in items if item.status == "active"]
+    focus = draft.lexicon.terms(draft.focus)
+    terms = {item.id: draft.lexicon.terms(" ".join([item.text, *item.rejected, item.reason])) for item in active}
+    for item in items:
+        if item.status != "active":
+            item.score = 0.0
+            continue
+        item.score = _CARRIED_SCORE if item.origin == "carried" else item.score / item_cost(item)
+        item.score *= draft.weights.get(item.kind, 1.0)
+        if shared := focus & terms[item.id]:
+            item.score *= 1 + _FOCUS_BOOST * (len(shared) / len(focus)) ** 0.5
+    _discount_repeats(draft, [item for item in active if item.kind not in ("entity", "code")], terms)
+    for item in active:
+        is_filler = item.score < _FILLER_SCORE and item.kind in ("fact", "entity")
+        item.score = 0.0 if is_filler else round(item.score, 7)
+    draft.items = sorted((item for item in items if item.score or item.kind != "fact"), key=lambda item: -item.score)
+
+
+def _distinct(items: list[Item]) -> list[Item]:
+    """One item for each wording. Said twice, it cites both turns, and its latest state counts."""
+    by_id: dict[str, Item] = {}
+    for item in items:
+        item.id = item_id(item.source, item.kind, item.text)
+        if (twin := by_id.get(item.id)) and not (item.kind == "code" and item.status != "active"):
+            item.score = max(item.score, twin.score)
+            if twin.origin == "carried":
+                item.origin = twin.origin
+            if item.kind != "code":
+                item.turns = sorted({*twin.turns, *item.turns})
+                item.passages = list(dict.fromkeys(twin.passages + item.passages))
+        elif twin:
+            continue
+        by_id[item.id] = item
+    return list(by_id.values())
+
+
+def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozenset[str]]) -> None:
+    """Best first; a note loses score for the share of it that one better item, or all of them together, holds."""
+    used = usage(draft)
+    queue = [(-item.score, position, False) for position, item in enumerate(items)]
+    heapq.heapify(queue)
+    holders: dict[str, list[Item]] = defaultdict(list)
+    quoted = set()
+    while queue:
+        _, position, discounted = heapq.heappop(queue)
+        item = items[position]
+        own = terms[item.id]
+        if item.kind == "fact" and item.origin in ("assistant", "pasted") and own:
+            if len(item.passages) <= 2 and quoted.issuperset(item.passages[-1:]):
+                item.score = 0.0
+                continue
+            near = {other.id for term in own for other in holders.get(term, ())[-_NEIGHBOURS_PER_TERM:]}
+            repeated = max((share_within(own, terms[other]) for other in near), default=0.0)
+            if repeated >= _REPEAT_SHARE:
+                item.score = 0.0
+                continue
+            if not discounted:
+                known = used.weight(own & holders.keys()) / used.weight(own)
+                item.score *= (1 - repeated**2) * (1 - 0.6 * known)
+                heapq.heappush(queue, (-item.score, position, True))
+                continue
+        if len(item.passages) <= 2:
+            quoted.update(item.passages)
+        for term in own:
+            holders[term].append(item)

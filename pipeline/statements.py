@@ -1,0 +1,134 @@
+"""What the person said, in pieces that each do one thing: set a goal, choose, prefer, ask or inform."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline import scorer
+from pipeline.analysis import once
+from pipeline.draft import Draft, Exchange, Unit
+from pipeline.features import excerpt_features
+from pipeline.phrasing import joined
+from pipeline.scorer import Evidence
+from pipeline.words import share_within
+
+Act = Literal["goal", "decision", "preference", "request", "question", "open", "remark"]
+
+MAX_CHARS = 290
+CHOICE_THRESHOLD = 0.5
+_PREFERENCE_THRESHOLD = 0.45
+_GOAL_THRESHOLD = 0.4
+_ASKS_FOR_WORK = {"order", "produce", "want", "goal"}
+
+
+@dataclass(eq=False)
+class Statement:
+    exchange: Exchange
+    units: list[Unit]
+    text: str
+    terms: frozenset[str]
+    cues: frozenset[str]
+    act: Act = "remark"
+    worth: float = 0.0
+    confidence: float = 0.0  # that it states a choice
+    taken: bool = False  # an item already holds it
+
+    @property
+    def is_question(self) -> bool:
+        """ "Can you add a header?" is an order, whatever its punctuation."""
+        return any(map(_asks, self.units))
+
+
+def _asks(unit: Unit) -> bool:
+    return unit.is_question and not unit.cues & {"order", "produce"}
+
+
+@once
+def split_statements(draft: Draft) -> list[Statement]:
+    found = []
+    for exchange in draft.exchanges:
+        for units in _groups(exchange.said):
+            terms = frozenset().union(*(unit.terms for unit in units))
+            cues = frozenset().union(*(unit.cues for unit in units))
+            if terms:
+                found.append(Statement(exchange, units, joined(draft, units), terms, cues))
+    return found
+
+
+def _is_courtesy(unit: Unit) -> bool:
+    return bool(unit.cues & {"pleasantry", "accept"}) and len(unit.terms) <= 1 and not unit.cues & {"order", "choose"}
+
+
+def _groups(said: list[Unit]) -> list[list[Unit]]:
+    groups: list[list[Unit]] = []
+    for unit in said:
+        if _is_courtesy(unit):
+            continue
+        if groups and _continues(groups[-1], unit):
+            groups[-1].append(unit)
+        else:
+            groups.append([unit])
+    return groups
+
+
+def _continues(group: list[Unit], unit: Unit) -> bool:
+    last = group[-1]
+    if unit.turn != last.turn or unit.start - last.end > 12:
+        return False
+    if sum(len(member.text) + 1 for member in group) + len(unit.text) > MAX_CHARS:
+        return False
+    if last.text.endswith((":", "：", ",")) or last.form == "heading" or "dangling" in unit.cues:
+        return True
+    if unit.paragraph != last.paragraph and min(len(unit.text), len(last.text)) > 60:
+        return False
+    return _asks(unit) == _asks(last) and unit.cues & {"standing", "later"} <= last.cues
+
+
+def evidence(draft: Draft, statement: Statement) -> Evidence:
+    exchange, first = statement.exchange, statement.units[0]
+    previous = draft.exchanges[exchange.number - 1] if exchange.number else Exchange(0)
+    features = excerpt_features(draft, exchange, statement.text, statement.terms)
+    features |= {f"cue_{cue}": 1 for cue in statement.cues}
+    features |= {
+        "question": statement.is_question,
+        "question_mark": "?" in statement.text or "？" in statement.text,
+        "listed": first.form == "item",
+        "opens_prompt": first is exchange.said[0],
+        "closes_prompt": statement.units[-1] is exchange.said[-1],
+        "sentences": len(statement.units),
+        "in_answer": share_within(statement.terms, exchange.answer_terms),
+        "in_previous_answer": share_within(statement.terms, previous.answer_terms),
+        "in_previous_prompt": share_within(statement.terms, previous.prompt_terms),
+        "after_question": any(unit.is_question for unit in previous.answer[-2:]),
+        "after_code": any(unit.form == "code" for unit in previous.answer),
+    }
+    words = [word for unit in statement.units for word in unit.words]
+    return Evidence(features, words + [f"^{unit.words[0]}" for unit in statement.units if unit.words])
+
+
+@once
+def statements(draft: Draft) -> list[Statement]:
+    """Every statement, with its act and its worth."""
+    found = split_statements(draft)
+    rows = [evidence(draft, statement) for statement in found]
+    scores = [scorer.predict(name, rows) for name in ("statement", "choice", "preference", "goal")]
+    for statement, worth, choice, preference, goal in zip(found, *scores, strict=True):
+        statement.worth, statement.confidence = worth, choice
+        statement.act = _act(statement, preference, goal)
+    if found and not any(statement.act == "goal" for statement in found[:8]):
+        max(zip(found[:8], scores[3], strict=False), key=lambda pair: pair[1])[0].act = "goal"
+    return found
+
+
+def _act(statement: Statement, preference: float, goal: float) -> Act:
+    cues = statement.cues
+    if goal >= _GOAL_THRESHOLD:
+        return "goal"
+    if statement.is_question:
+        return "question"
+    if "later" in cues and not cues & {"order", "choose", "produce"}:
+        return "open"
+    if preference >= _PREFERENCE_THRESHOLD or "lasting" in cues:
+        return "preference"
+    if not cues & {"hedge", "failure"} and statement.confidence + 0.2 * ("choose" in cues) >= CHOICE_THRESHOLD:
+        return "decision"
+    return "request" if cues & _ASKS_FOR_WORK else "remark"

@@ -1,0 +1,64 @@
+"""What a coding agent's tool calls establish: the files changed, and the commands that worked or failed."""
+
+import re
+from pathlib import PurePosixPath
+
+from bundles.model import Item, Kind, Passage
+from parsers.model import Turn
+from pipeline.draft import Draft, Unit
+from pipeline.phrasing import error_line, shortened
+
+_LOOKS_ONLY = re.compile(
+    r"(?:ls|cat|sed|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|test|apply_patch"
+    r"|git (?:status|diff|log|show|branch|add|rev-parse))\b"
+)
+_PREAMBLE = re.compile(r"^(?:cd \S+ ?(?:&&|;) ?)+")
+_COMMAND_CHARS = 160
+_MOST_COMMANDS = 8
+_FILES_PER_ITEM = 8
+
+
+def _calls(draft: Draft) -> list[Turn]:
+    return [turn for turn in draft.conversation.turns[draft.turns.start : draft.turns.stop] if turn.tool]
+
+
+def _last_runs(draft: Draft, ok: bool) -> list[tuple[str, list[Turn]]]:
+    """The commands whose last run ended that way: the most used first, then the latest."""
+    runs: dict[str, list[Turn]] = {}
+    for turn in _calls(draft):
+        if turn.tool and turn.tool.ok is not None:
+            command = _PREAMBLE.sub("", turn.tool.command.strip())
+            if command and "\n" not in command and len(command) <= _COMMAND_CHARS and not _LOOKS_ONLY.match(command):
+                runs.setdefault(command, []).append(turn)
+    ended = [(command, turns) for command, turns in runs.items() if turns[-1].tool and turns[-1].tool.ok is ok]
+    return sorted(ended, key=lambda run: (-len(run[1]), -run[1][-1].index))[:_MOST_COMMANDS]
+
+
+def _add(draft: Draft, kind: Kind, text: str, turns: list[int], worth: float) -> None:
+    passages = [Passage(turn, 0, min(200, len(draft.conversation.turns[turn].content))) for turn in turns]
+    item = Item(
+        kind=kind, text=text, source=draft.source.id, turns=turns, passages=passages, origin="tool", score=worth
+    )
+    draft.items.append(item)
+
+
+def add_failed_commands(draft: Draft) -> None:
+    for command, turns in _last_runs(draft, ok=False):
+        last = turns[-1]
+        error = error_line(Unit(last.index, "tool", "log", 0, len(last.content), last.content))
+        _add(draft, "dead_end", f"TRIED: `{command}`, RESULT: {shortened(error, 140) or 'failed'}", [last.index], 0.25)
+
+
+def add_tool_facts(draft: Draft) -> None:
+    for command, turns in _last_runs(draft, ok=True):
+        _add(draft, "fact", f"Worked: `{command}`", [turns[-1].index], 0.15 * min(len(turns), 4))
+    root = PurePosixPath(draft.conversation.directory.replace("\\", "/"))
+    changed: dict[str, int] = {}
+    for turn in _calls(draft):
+        for name in turn.tool.changed if turn.tool and turn.tool.ok is not False else ():
+            path = PurePosixPath(name.replace("\\", "/"))
+            changed[str(path.relative_to(root)) if root.parts and path.is_relative_to(root) else name] = turn.index
+    names = sorted(changed, key=changed.__getitem__)
+    for start in range(0, len(names), _FILES_PER_ITEM):
+        group = names[start : start + _FILES_PER_ITEM]
+        _add(draft, "fact", f"Files changed: {', '.join(group)}", sorted({changed[name] for name in group}), 2.0)
