@@ -55,8 +55,9 @@ def pack(
         model=model,
         weights=weights,
     )
-    for edit in review.unmatched:
-        _log.warning(f"A review edit no longer matches and was not applied ({edit.describe()}).")
+    if unmatched := review.unmatched:
+        examples = "; ".join(edit.describe() for edit in unmatched[-3:])
+        _log.warning(f"{_count(len(unmatched), 'review edit')} matched no item and had no effect ({examples}).")
     bundle = review.bundle(defaults.budget if budget is None else budget, target)
     pinned = [item for item in bundle.items if item.pinned and item.status == "active"]
     if left_out := sum(item.abridged or not item.selected for item in pinned):

@@ -18,7 +18,7 @@ from pipeline.bundle import Measures, assemble, measure
 from pipeline.run import extract
 from toffee_app.errors import ToffeeError
 from toffee_app.review_edits import Action, Edit
-from toffee_app.review_replay import Replay
+from toffee_app.review_replay import Replay, made_id
 
 if TYPE_CHECKING:
     from pipeline.draft import Model
@@ -141,7 +141,7 @@ class Review:
             raise ToffeeError("Select some text of the conversation first.")
         edit = Edit("add", source, anchors.of_passage(passage, _known(kind)), text=_typed(text or "") or None)
         self._record(edit)
-        return self.item(self._replay.added_id(edit))
+        return self.item(made_id(edit))
 
     def undo(self) -> Edit | None:
         """Takes back the latest edit, even one from before a restart, and returns it."""

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from bundles.model import Item, Kind, Passage, item_id
 from bundles.redact import redact
 from parsers.model import Conversation
@@ -27,15 +29,17 @@ class Anchors:
             self._turns[key].append(index)
 
     def of_item(self, item: Item) -> Anchor:
-        text = self._text(item)
+        anchor = Anchor(
+            item.kind, self._text(item), label=redact(item.label)[0], reason=redact(item.reason)[0], origin=item.origin
+        )
         if not item.passages:
-            return Anchor(item.kind, text, self._keys.get(item.turns[0], "") if item.turns else "")
-        passage = item.passages[0]
+            return replace(anchor, turn=self._keys.get(item.turns[0], "") if item.turns else "")
+        passage = _own_passages(item)[0]
         neighbours = [self._name(other) for other in self._items if other is not item and _overlap(other, passage)]
-        return self._at(passage, item.kind, text, tuple(neighbours), added=False)
+        return self._at(passage, replace(anchor, neighbours=tuple(neighbours)))
 
     def of_passage(self, passage: Passage, kind: Kind) -> Anchor:
-        return self._at(passage, kind, redact(self.quote(passage))[0], (), added=True)
+        return self._at(passage, Anchor(kind, redact(self.quote(passage))[0], added=True))
 
     def quote(self, passage: Passage) -> str:
         return self._content.get(passage.turn, "")[passage.start : passage.end]
@@ -75,10 +79,10 @@ class Anchors:
         ]
         return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else None
 
-    def _at(self, passage: Passage, kind: Kind, text: str, neighbours: tuple[str, ...], added: bool) -> Anchor:
+    def _at(self, passage: Passage, anchor: Anchor) -> Anchor:
         key = self._keys[passage.turn]
         quote = redact(self.quote(passage))[0]
-        return Anchor(kind, text, key, self._turns[key].index(passage.turn), quote, passage.start, neighbours, added)
+        return replace(anchor, turn=key, repeat=self._turns[key].index(passage.turn), quote=quote, start=passage.start)
 
     def _text(self, item: Item) -> str:
         return item.text if self._redacted else redact(item.text)[0]
@@ -87,11 +91,19 @@ class Anchors:
         return item_id("", item.kind, self._text(item))
 
 
+def _own_passages(item: Item) -> list[Passage]:
+    """Code is known by its latest change, so that an edit to one version never overwrites the next."""
+    if item.kind != "code":
+        return item.passages
+    latest = max((passage.turn for passage in item.passages), default=0)
+    return [passage for passage in item.passages if passage.turn == latest]
+
+
 def _overlap(item: Item, passage: Passage) -> float:
     shares = [
         (min(own.end, passage.end) - max(own.start, passage.start))
         / max(own.end - own.start, passage.end - passage.start, 1)
-        for own in item.passages
+        for own in _own_passages(item)
         if own.turn == passage.turn
     ]
     return max([0.0, *shares])

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bundles.model import Kind
+from bundles.model import Kind, Origin
 
 Action = Literal["drop", "restore", "pin", "unpin", "edit", "change kind", "reinstate", "add"]
 _QUOTED_CHARS = 60
@@ -20,6 +20,9 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     start: int = 0  # tells apart repeats of the quote within the message
     neighbours: tuple[str, ...] = ()  # other items drawn from the same words, which the edit was not meant for
+    label: str = ""
+    reason: str = ""
+    origin: Origin = "review"
     added: bool = False  # the person made the item
 
 

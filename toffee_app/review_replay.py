@@ -14,6 +14,10 @@ from pipeline.words import words_of
 from toffee_app.review_anchors import Anchors
 from toffee_app.review_edits import Anchor, Edit
 
+_ENDORSING = ("pin", "edit", "change kind")
+# Kinds that the person may keep after the engine lets go of them. Decisions, code and open items go out of date.
+_LASTING = ("goal", "preference", "fact", "entity", "dead_end")
+
 
 @dataclass
 class Reviewed:
@@ -35,7 +39,8 @@ class Replay:
         self._own = {item.id: item for draft in drafts for item in draft.items}
         self._owners = {item.id: draft.source.id for draft in drafts for item in draft.items}
         self._found = {item.id: item for item in merge(drafts)}
-        self._added: dict[str, Anchor] = {}
+        self._top_score = max((item.score for item in self._found.values()), default=0) or 1.0
+        self._made: dict[str, Anchor] = {}
         self._targets: dict[tuple[str, Anchor], Item | None] = {}
 
     def owner(self, item: Item) -> str:
@@ -43,46 +48,41 @@ class Replay:
         return self._owners.get(item.id, item.source)
 
     def anchor(self, target_id: str) -> Anchor:
-        if target_id in self._added:
-            return self._added[target_id]
+        if target_id in self._made:
+            return self._made[target_id]
         item = self._own.get(target_id) or self._found[target_id]
         return self.anchors[self.owner(item)].of_item(item)
-
-    def added_id(self, edit: Edit) -> str:
-        anchor = edit.anchor
-        return item_id(f"{edit.source}\n{anchor.turn}\n{anchor.repeat}\n{anchor.start}", anchor.kind, anchor.quote)
 
     def run(self, edits: Sequence[Edit]) -> Reviewed:
         items = dict(self._found)
         dropped: set[str] = set()
         unmatched = []
         for edit in edits:
-            if self._has_no_bearing(edit):
-                continue
             target = self._target(edit)
-            if target is None or (target.id not in items and edit.action != "add"):
-                unmatched.append(edit)
+            brings_in = edit.action == "add" or (edit.action in _ENDORSING and not edit.anchor.added)
+            if target is None or not (target.id in items or brings_in):
+                if not self._has_no_bearing(edit):
+                    unmatched.append(edit)
                 continue
-            items[target.id] = _changed(items.get(target.id, target), edit)
+            items[target.id] = _changed(items.get(target.id, target), edit, self._top_score)
             if edit.action == "drop":
                 dropped.add(target.id)
             elif edit.action in ("restore", "pin", "add"):
                 dropped.discard(target.id)
         return Reviewed(items, _kept(items, dropped), [items[each] for each in items if each in dropped], unmatched)
 
+    def _is_outside(self, edit: Edit) -> bool:
+        turn = self.anchors[edit.source].turn(edit.anchor)
+        return self._turns is not None and turn is not None and turn not in self._turns
+
     def _has_no_bearing(self, edit: Edit) -> bool:
         """An edit to turns outside the range, or to an item that merging left out, is not a failure to match."""
-        anchors = self.anchors[edit.source]
-        turn = anchors.turn(edit.anchor)
-        outside = self._turns is not None and turn is not None and turn not in self._turns
-        if edit.anchor.added:
-            return outside
-        return self._target(edit) is None and (outside or anchors.item(edit.anchor) is not None)
+        return self._is_outside(edit) or (not edit.anchor.added and bool(self.anchors[edit.source].item(edit.anchor)))
 
     def _target(self, edit: Edit) -> Item | None:
         key = (edit.source, edit.anchor)
         if key not in self._targets:
-            self._targets[key] = self._new_item(edit) if edit.anchor.added else self._found_item(edit)
+            self._targets[key] = (None if edit.anchor.added else self._found_item(edit)) or self._made_item(edit)
         return self._targets[key]
 
     def _found_item(self, edit: Edit) -> Item | None:
@@ -95,30 +95,41 @@ class Replay:
         repeats = (other for other in self._found.values() if other.kind == item.kind and other.status == "active")
         return next((other for other in repeats if words_of(other.text) == words_of(item.text)), None)
 
-    def _new_item(self, edit: Edit) -> Item | None:
-        passage = self.anchors[edit.source].passage(edit.anchor)
-        if passage is None:
+    def _made_item(self, edit: Edit) -> Item | None:
+        """An item that the person added, or a lasting one that the engine no longer finds in its passage."""
+        anchor = edit.anchor
+        passage = self.anchors[edit.source].passage(anchor)
+        if passage is None or self._is_outside(edit) or not (anchor.added or anchor.kind in _LASTING):
             return None
         item = Item(
-            id=self.added_id(edit),
-            kind=edit.anchor.kind,
-            text=edit.anchor.text.strip("\n").rstrip(),
+            id=made_id(edit),
+            kind=anchor.kind,
+            text=anchor.text.strip("\n").rstrip(),
+            reason=anchor.reason,
+            label=anchor.label,
             source=edit.source,
             turns=[passage.turn],
             passages=[passage],
-            origin="review",
-            score=max((found.score for found in self._found.values()), default=1.0),
-            pinned=True,
+            origin=anchor.origin,
         )
         if item.kind == "code" and len(blocks := code_blocks(item.text)) == 1:
             item = replace(item, text=blocks[0].code, language=blocks[0].language, label=blocks[0].title)
-        self._added[item.id] = edit.anchor
+        self._made[item.id] = anchor
         return item
 
 
-def _changed(item: Item, edit: Edit) -> Item:
+def made_id(edit: Edit) -> str:
+    anchor = edit.anchor
+    return item_id(f"{edit.source}\n{anchor.turn}\n{anchor.repeat}\n{anchor.start}", anchor.kind, anchor.text)
+
+
+def _changed(item: Item, edit: Edit, top_score: float) -> Item:
     if edit.action in ("pin", "unpin"):
         return replace(item, pinned=edit.action == "pin")
+    if edit.action in ("drop", "restore"):
+        return item
+    # What the person took the trouble to put right belongs in the text.
+    item = replace(item, score=top_score, pinned=item.pinned or edit.action == "add")
     if edit.action == "reinstate":
         return replace(item, status="active", superseded_by="")
     if edit.kind and edit.kind != item.kind:

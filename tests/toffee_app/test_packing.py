@@ -16,7 +16,7 @@ MESSAGES = [
     "I am building an orders service for a bakery. Which database should I use?",
     "1. MongoDB\n2. PostgreSQL",
     "Let's use PostgreSQL instead of MongoDB because payments need transactions.",
-    "Good choice.",
+    "Good choice. " + " ".join(f"Table {number} holds the orders of shop {number}." for number in range(60)),
     "Always answer in British English. Write the retry worker next.",
     "Here is the plan.",
 ]

@@ -3,11 +3,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pipeline.run import extract
 
 from bundles.model import Item, Passage, item_id
 from bundles.redact import redact
 from bundles.render import render
+from pipeline.run import extract
 from tests.chats import chat
 from tests.toffee_app.library.exports import gemini
 from toffee_app.errors import ToffeeError
@@ -114,6 +114,17 @@ def test_an_edit_never_passes_to_a_neighbour_and_waits_for_its_item(library, eng
     assert Review.open(library, ["chat"]).dropped == []
 
 
+def test_a_pinned_fact_outlives_the_engines_interest_but_a_decision_is_only_shown(review, library, engine):
+    review.pin(id_of(review, "Debian"))
+    review.pin(id_of(review, "PostgreSQL"))
+    engine.findings.clear()
+    again = Review.open(library, ["chat"])
+    assert [(item.text, item.turns, item.pinned) for item in again.items] == [("It runs on Debian", [2], True)]
+    assert [edit.describe() for edit in again.unmatched] == ["pin: Use PostgreSQL"]
+    again.drop(id_of(again, "Debian"))
+    assert Review.open(library, ["chat"]).items == []
+
+
 def test_a_dropped_decision_is_not_written_and_does_not_revive_the_old_one(review):
     review.drop(id_of(review, "PostgreSQL"))
     assert [item.text for item in review.bundle(1000).items] == ["It runs on Debian"]
@@ -130,6 +141,7 @@ def test_a_superseded_decision_can_be_reinstated(review):
 
 def test_pinning_pulls_in_what_did_not_fit(library, engine):
     engine.findings[1:] = [("fact", "Done.", "alpha " * 150), ("fact", "Fine.", "omega " * 151)]
+    library.add([chat(*TALK, "Go on.", "Words. " * 400)])
     review = Review.open(library, ["chat"])
     assert "omega" not in printed(review, 320)
     assert review.measures(review.bundle(320)).left_out == 1
