@@ -84,7 +84,7 @@ def select(sources: Sequence[Source], names: Sequence[str] = ()) -> list[Convers
         if len(entries) > 1 and not names:
             raise ToffeeError(
                 f"There are {len(entries):,} conversations in {label}. "
-                f"Choose one with --conversation and its id or title (`toffee read` lists them all):\n{listing(entries)}"
+                f"Choose one with --conversation ID_OR_TITLE (`toffee read` lists them all):\n{listing(entries)}"
             )
         if len(entries) == 1 and (not names or len(sources) > 1):
             chosen.append(first)

@@ -82,7 +82,7 @@ def test_review_edits_apply_to_the_library_id_and_to_the_continued_file(toffee, 
     with Library() as library:
         [conversation_id] = library.add(saved).ids
         review = Review.open(library, [conversation_id])
-        review.edit(next(item.id for item in review.by_kind()["decision"] if "PostgreSQL" in item.text), "Use Yugabyte")
+        review.edit(next(item.id for item in review.items if "bakery" in item.text), "Use Yugabyte")
     write_chat(saved, *MESSAGES, "Thanks.", "You are welcome.")
     for source in (conversation_id, saved):
         assert "Use Yugabyte" in toffee("pack", source, "--budget", 500).stdout

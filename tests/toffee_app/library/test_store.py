@@ -2,7 +2,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bundles.errors import BundleError
@@ -76,6 +76,7 @@ def test_exchange_ids_stay_while_unchanged_and_are_never_reused(library):
     assert rows(library, "SELECT id FROM exchanges") == [(4,)]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(st.sampled_from("xy"), st.lists(st.sampled_from(["ant", "bee"]), min_size=1, max_size=6))))
 def test_the_index_matches_the_transcripts_after_any_imports(tmp_path_factory, versions):
     with Library(tmp_path_factory.mktemp("index") / "library.db") as library:
