@@ -2,7 +2,7 @@
 
 Hooks load this after every tool call, hence os.path and plain classes. Separate files need no lock.
 """
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH103, PTH107, PTH112, PTH118, PTH120, PTH123, PTH204
 
 import json
 import os
@@ -14,6 +14,9 @@ MAX_COUNT = 1000
 MAX_TOTAL_BYTES = 100_000_000
 _SUFFIX = ".txt"
 _ID_LENGTH = 8
+_PRUNED = "last-pruned"
+_PRUNE_EVERY_SECONDS = 600
+_LARGE = 100_000
 
 
 class Observation:
@@ -49,9 +52,10 @@ class ObservationStore:
         header = {"format": FORMAT, "command": command, "exit_code": exit_code, "directory": directory}
         os.makedirs(os.path.dirname(os.path.abspath(self.folder)), mode=0o700, exist_ok=True)
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
-        with open(self._path(observation.id), "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        with open(self._path(observation.id), "xb", opener=_private) as file:
             file.write(f"{json.dumps(header)}\n{text}".encode(errors="replace"))
-        self._prune()
+        if len(text) > _LARGE or self._is_due():
+            self.prune()
         return observation
 
     def get(self, id: str) -> Observation | None:
@@ -101,7 +105,16 @@ class ObservationStore:
                 files.append((status.st_mtime, status.st_size, id))
         return sorted(files, reverse=True)
 
-    def _prune(self) -> None:
+    def _is_due(self) -> bool:
+        """Pruning looks at every file, which is too slow to do after each tool call."""
+        try:
+            return abs(time.time() - os.path.getmtime(os.path.join(self.folder, _PRUNED))) > _PRUNE_EVERY_SECONDS
+        except FileNotFoundError:
+            return True
+
+    def prune(self) -> None:
+        with open(os.path.join(self.folder, _PRUNED), "wb", opener=_private) as marker:
+            marker.write(b"\n")
         oldest, total = time.time() - MAX_AGE_SECONDS, 0
         for count, (created, size, id) in enumerate(self._files(), 1):
             total += size
@@ -113,6 +126,10 @@ class ObservationStore:
             os.remove(self._path(id))
         except (FileNotFoundError, PermissionError):  # Windows refuses while another process reads it
             pass
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def _is_id(text: str) -> bool:

@@ -5,8 +5,8 @@ import os
 from toffee_app.agents.capture import MAX_BYTES, Capture
 from toffee_app.agents.observations import Observation, ObservationStore
 
-# Characters: 300 to 500 tokens. Below this, a summary and its recall line save too little to risk.
-SHORT = 1500
+# Characters: about 300 tokens. Below this, a summary and its recall line save too little to risk.
+SHORT = 1200
 
 
 def observe(
@@ -28,13 +28,11 @@ def observe(
     from toffee_app.agents.squeeze.summary import squeeze
 
     stored = record(output, store, command=command, exit_code=exit_code, directory=directory)
-    summary = squeeze(stored.text, command=command, exit_code=exit_code, outline=outline)
+    summary = squeeze(_relative(stored.text, directory), command=command, exit_code=exit_code, outline=outline)
     if summary is None:
         if len(stored.text) * 2 > len(output):
             return None
         summary = stored.text.rstrip()  # it was mostly escapes or binary data
-    if len(directory) > 4:
-        summary = _relative(summary, directory)
     status = "" if exit_code is None else f"exit {exit_code}; "
     return f"{summary}\n[{status}all {len(stored.lines())} lines: toffee recall {stored.id}]"
 
@@ -52,8 +50,12 @@ def record(
     return store.add(plain(output), command=command, exit_code=exit_code, directory=directory)
 
 
-def _relative(summary: str, directory: str) -> str:
+def _relative(text: str, directory: str) -> str:
+    """Paths below the working directory, without that prefix."""
     prefix = directory.rstrip(os.sep) + os.sep
-    for before in ("\n", " ", '"', "("):
-        summary = f"\n{summary}".replace(before + prefix, f"{before}.{os.sep}")[1:]
-    return summary
+    if prefix.count(os.sep) < 2 or prefix not in text:
+        return text
+    text = f"\n{text}"
+    for before in ("\n", " ", '"', "'", "("):
+        text = text.replace(before + prefix, before if before != "\n" else f"\n.{os.sep}")
+    return text[1:]

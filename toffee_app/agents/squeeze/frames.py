@@ -5,16 +5,16 @@ Findings that a tool spreads over several lines come out as `place: message`, wi
 
 import re
 
-from toffee_app.agents.squeeze.signals import LIBRARY, PLACE
+from toffee_app.agents.squeeze.signals import PLACE, in_library, is_failure
 from toffee_app.agents.squeeze.text import indent
 
-_ARROW = re.compile(r"\s*(?:-->|└─|┌─) (?:\([^)]*\) )?(\S+?:\d+(?::\d+)?)")
-_SEVERITY = re.compile(r"\b(?:error|warning)(?:\[\w+\])?: ")
-_GUTTER = re.compile(r"\s*(?:\d+\s*)?[|│](?:\s|$)")
-_LABEL = re.compile(r"[\s|^~_/-]*([a-z`].* .*)")
-_CARETS = re.compile(r"\s*[~^][~^ ]*$")
-_STYLISH = re.compile(r"\s+(\d+:\d+)\s+((?:error|warning)\s.*)")
-_LINT_CODE = re.compile(r"[A-Z]+\d+ ")
+# Each is compiled only once a cheaper test has shown that a line may match.
+_ARROW = r"(?:-->|└─|┌─) (?:\([^)]*\) )?(\S+?:\d+(?::\d+)?)"
+_SEVERITY = r"\b(?:error|warning)(?:\[\w+\])?: "
+_LABEL = r"[\s|^~_/-]*([a-z`].* .*)"
+_STYLISH = r"(\d+:\d+)\s+((?:error|warning)\s.*)"
+_LINT_CODE = r"[A-Z]+\d+ "
+_RUST_RUNTIME = r"\d+: <?(?:core|std|alloc|test|__rust\w*)::"
 
 
 def trim_frames(lines: list[str]) -> list[str]:
@@ -26,44 +26,61 @@ def _one_line_findings(lines: list[str]) -> list[str]:
     heading = ""
     in_snippet = explains = False
     for line in lines:
-        in_snippet = in_snippet and bool(line)
-        if (arrow := _ARROW.match(line[:500])) and kept and not in_snippet:
-            # The message stands just above the arrow, or a few lines above it when the snippet comes first.
-            recent = range(len(kept) - 1, max(len(kept) - 8, -1), -1)
-            start = next((i for i in recent if not kept[i] or _SEVERITY.search(kept[i])), len(kept) - 1)
-            start = start if kept[start] else len(kept) - 1
-            message = kept[start].lstrip(". ")
-            kept[start:] = [f"{arrow[1]}: {message}", *(f"  {rest.strip()}" for rest in kept[start + 1 :])]
-            in_snippet, explains = "└─" not in line, not _LINT_CODE.match(message)
-        elif in_snippet and not _SEVERITY.match(line):
-            if explains and (explanation := _explanation(line)):
+        text = line.lstrip()
+        in_snippet = in_snippet and line.startswith((" ", "help:", "note:", "...", *"0123456789"))
+        if in_snippet:
+            if explains and (explanation := _explanation(text)):
                 kept.append(f"  {explanation}")
-        elif _GUTTER.match(line[:200]) and ("│" in line[:12] or _is_quoted_source(line)):
+        elif kept and text.startswith(("-->", "└─", "┌─")) and (arrow := re.match(_ARROW, text[:500])):
+            message = _join_place(kept, arrow[1])
+            in_snippet, explains = not text.startswith("└─"), not re.match(_LINT_CODE, message)
+        elif text.startswith(("│", "┃")):  # a box round a message, or the margin of a snippet
+            if inside := line.replace(text[0], " ").rstrip(" ^~"):
+                kept.append(inside)
+        elif _is_quoted_source(line):
             continue
-        elif _CARETS.match(line[:500]):
-            if len(kept) > 1 and _SEVERITY.search(kept[-2]) and PLACE.search(kept[-2]):
-                kept.pop()
-        elif heading and (stylish := _STYLISH.match(line)):
+        elif text and not text.strip("^~ "):
+            if len(kept) > 1 and _is_diagnostic(kept[-2]) and not _is_diagnostic(kept[-1]):
+                kept.pop()  # the source line that the carets point at
+        elif text[:1].isdigit() and indent(line) and heading and (stylish := re.match(_STYLISH, text)):
             if kept[-1] == heading:
                 kept.pop()
             kept.append(f"{heading}:{stylish[1]}: {' '.join(stylish[2].split())}")
         else:
-            in_snippet = False
-            heading = line if line and not indent(line) else heading
+            heading = line if text and text == line else heading
             kept.append(line)
     return kept
 
 
+def _join_place(kept: list[str], place: str) -> str:
+    """The message stands just above the arrow, or a few lines above it when the snippet comes first."""
+    recent = range(len(kept) - 1, max(len(kept) - 8, -1), -1)
+    start = next((index for index in recent if not kept[index] or re.search(_SEVERITY, kept[index])), -1)
+    start = start if start >= 0 and kept[start] else len(kept) - 1
+    message = kept[start].lstrip(". ")
+    kept[start:] = [f"{place}: {message}", *(f"  {rest.strip()}" for rest in kept[start + 1 :])]
+    return message
+
+
+def _is_diagnostic(line: str) -> bool:
+    return bool(PLACE.search(line) and re.search(_SEVERITY, line))
+
+
 def _is_quoted_source(line: str) -> bool:
-    """A table's row or a container's log has a bar too, but only a snippet is indented or numbered before it."""
-    return not line.startswith("|") and "Error" not in line and not PLACE.search(line)
+    """`12 | code`, or the carets under it. Table rows and exception groups have bars too."""
+    margin, bar, rest = line.replace("│", "|").partition("|")
+    if not bar or not margin:
+        return False
+    if margin.strip().isdigit():
+        return " | " not in rest or not is_failure(rest)
+    return margin.isspace() and not is_failure(rest) and not PLACE.search(rest)
 
 
-def _explanation(line: str) -> str:
-    text = line.strip().removeprefix("= ")
+def _explanation(text: str) -> str:
+    text = text.removeprefix("= ")
     if text.startswith("|"):
-        label = _LABEL.match(text[:500])
-        return label[1] if label else ""
+        label = re.match(_LABEL, text[:500])
+        return " ".join(label[1].split()) if label else ""
     is_advice = text.startswith(("help:", "note:", "-->")) and "#[" not in text and "further information" not in text
     return text if is_advice else ""
 
@@ -75,19 +92,20 @@ def _without_library_frames(lines: list[str]) -> list[str]:
     for index, line in enumerate(lines):
         text = line.lstrip(" \t|")
         is_python = text.startswith('File "')
-        if is_python or (indent(line) and text.startswith(("at ", "from "))):
+        if text == line and not is_python:
+            seen.clear()
+            skip_source = False
+            kept.append(line)
+        elif is_python or text.startswith(("at ", "from ")):
             # Python's last frame is where it was raised, which is worth knowing even inside a library.
             is_last = is_python and not any('File "' in later for later in lines[index + 1 : index + 3])
-            dropped = (text in seen or bool(LIBRARY.search(text))) and not is_last
+            dropped = (text in seen or in_library(text)) and not is_last
             seen.add(text)
             skip_source = dropped and is_python
             if not dropped:
                 kept.append(line)
-        elif skip_source and indent(line):
+        elif skip_source:
             skip_source = False
-        elif not (indent(line) and " (node:" in line):
-            if not indent(line):
-                seen.clear()
-            skip_source = False
+        elif " (node:" not in line and not ("::" in text and re.match(_RUST_RUNTIME, text)):
             kept.append(line)
     return kept

@@ -45,13 +45,14 @@ def diff(lines: list[str]) -> list[str]:
             ("index ", "--- ", "+++ ", "\\", "similarity", "rename to", "Author:", "Date:")
         ):
             other.append(clip(line.strip()))
-    return [*within(other, _BUDGET), *within([str(file) for file in files], 10 * _BUDGET, "files")]
+    return [*within(other, 4 * _BUDGET), *within([str(file) for file in files], 10 * _BUDGET, "files")]
 
 
 def log(lines: list[str]) -> list[str]:
     """One line a commit. The author and date are given when they change."""
     commits: list[list[str]] = []
     latest: dict[str, str] = {}
+    other = []
     needs_subject = False
     for line in lines:
         label, _, value = line.partition(" ")
@@ -66,7 +67,9 @@ def log(lines: list[str]) -> list[str]:
         elif needs_subject and line.startswith("    "):
             commits[-1].append(clip(line.strip(), 100))
             needs_subject = False
-    return within([" ".join(commit) for commit in commits], 2 * _BUDGET, "commits")
+        elif label and not label.endswith(("Merge:", "Date:", "Commit:", "Notes:")):
+            other.append(clip(line, 300))
+    return [*within([" ".join(commit) for commit in commits], 2 * _BUDGET, "commits"), *within(other, 10 * _BUDGET)]
 
 
 def status(lines: list[str]) -> list[str]:

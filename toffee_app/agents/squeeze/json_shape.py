@@ -5,6 +5,16 @@ import json
 from toffee_app.agents.squeeze.text import clip, within
 
 _BUDGET = 1200
+# Depth, keys an object, characters a string and entries a list: the first that fits the budget is used.
+_DETAIL = (
+    (6, 30, 600, 2),
+    (6, 30, 200, 1),
+    (6, 30, 80, 1),
+    (4, 20, 80, 1),
+    (3, 16, 80, 1),
+    (2, 16, 80, 1),
+    (1, 40, 80, 1),
+)
 _FAILURE_KEYS = frozenset(("error", "errors", "exception", "failure", "failures", "failuremessages", "problems"))
 _STATE_KEYS = frozenset(("status", "state", "level", "severity", "outcome", "result", "conclusion", "phase", "type"))
 _BAD_STATES = ("err", "fail", "fatal", "crit", "crash", "timed", "unhealthy")
@@ -13,7 +23,7 @@ _FINDING_KEYS = frozenset(("line", "location", "range", "spans"))
 
 def json_shape(text: str) -> list[str]:
     document = json.loads(text)
-    sketches = (_sketch(document, depth, keys) for depth, keys in ((6, 30), (4, 20), (3, 16), (2, 16), (1, 40)))
+    sketches = (_sketch(document, *detail) for detail in _DETAIL)
     sketch = next((sketch for sketch in sketches if len(sketch) <= _BUDGET), None)
     return [sketch or _sketch(document, 1, 12), *within(_failures(document), 20 * _BUDGET, "failures")]
 

@@ -2,10 +2,12 @@
 
 import re
 
-_SAMPLE_LINES = 300
+_SAMPLE_LINES = 150
 _VIEWER = re.compile(
-    r"(?:^|&&|\|\||[;\n'\"(])\s{0,8}(?:cat|sed|nl|head|tail|bat|less|awk|jq|type|Get-Content|git (?:show|blame))\s"
+    r"(?:^|&&|\|\||[;\n]|-l?c ['\"]) {0,8}"
+    r"(?:cat|sed|nl|head|tail|bat|less|awk|jq|type|Get-Content|grep|rg|git (?:show|blame|grep))\s(?!<<|>|--files)"
 )
+_WORK = r"(?<![\w./-])(?:install|build|compile|test|lint|make|deps\.get)(?![\w./-])"
 STAMP = (
     r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d[\d:.,]{0,13}(?:Z|[+-]\d\d:?\d\d)?"
     r"|\d\d/\w{3}/\d{4}[ :][\d:]{8}|\b\d\d:\d\d:\d\d[.,\d]{0,10}"
@@ -26,6 +28,8 @@ _INSTALL = (
     r"|Setting up|Get:\d|npm (?:warn|WARN|http)|(?:added|Installed|Resolved) \d+ packages?|> Task :|#\d+ \[)"
 )
 _LOG = rf".{{0,40}}?(?:{STAMP})|\W?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|\{{\".*\}}$"
+# Rows of a table have times too.
+_LOG_MARK = r"(?i).*?(?:\b(?:trace|debug|info|notice|warn|warning|error|level)\b|HTTP/|\d\]: )"
 _LONG_LISTING = r"[-dlcbps][-rwxsStT]{9}[.+@]? "
 _PATH = r"[\w.@~+/\\:\[\]-]+$"
 _TREE = r"[│|\s]*(?:[├└]─|[+`|]-[-+])"
@@ -36,17 +40,20 @@ def shows_a_file(command: str) -> bool:
     return bool(_VIEWER.search(command))
 
 
+def does_work(command: str) -> bool:
+    """True for commands whose output is progress, whatever the tool: `mix deps.get`, `./gradlew build`."""
+    return bool(re.search(_WORK, command[:200])) and not re.search(r"help\b| -h\b|\b(?:man|show|list|view) ", command)
+
+
 def kind_of(text: str, lines: list[str]) -> str:
     if text.lstrip().startswith(("{", "[")) and _is_json(text):
         return "json"
     ends = lines if len(lines) <= 2 * _SAMPLE_LINES else lines[:_SAMPLE_LINES] + lines[-_SAMPLE_LINES:]
     sample = [line[:300] for line in ends if line]
 
-    def count(pattern: str) -> int:
-        return sum(1 for _ in filter(re.compile(pattern).match, sample))
-
     def most(pattern: str, share: float = 0.8) -> bool:
-        return count(pattern) > share * len(sample)
+        some = sample[:: len(sample) // 40 + 1]
+        return sum(1 for _ in filter(re.compile(pattern).match, some)) > share * len(some)
 
     if (
         "\n@@ -" in text
@@ -58,17 +65,17 @@ def kind_of(text: str, lines: list[str]) -> str:
         return "git log"
     if sample and sample[0].startswith(("On branch ", "HEAD detached ")) and '(use "git ' in text:
         return "git status"
-    if count(_TESTS):
+    if any(map(re.compile(_TESTS).match, sample)):
         return "tests"
     if most(_LONG_LISTING, 0.6) or (most(_PATH, 0.9) and most(r".*[./]", 0.5)):
         return "listing"
-    if most(_LOG, 0.5):
+    if most(_LOG, 0.5) and most(_LOG_MARK, 0.3):
         return "log"
-    if count(_ERRORS):
+    if any(map(re.compile(_ERRORS).match, sample)):
         return "build"
     if most(r"[^\s:]*[./][^\s:]*?[:-]\d+[:-]|--$"):
         return "matches"
-    if count(_INSTALL) > 1:
+    if len(list(filter(re.compile(_INSTALL).match, sample))) > 1:
         return "build"
     if most(_TREE):
         return "tree"

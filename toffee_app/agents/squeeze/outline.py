@@ -10,7 +10,10 @@ _LANDMARK = re.compile(
     r"(?:defp?|defmodule|class|func|function|fn|impl|struct|enum|trait|interface|type|module|describe|test) [\w(\"]"
     r"|#{1,3} [\w`*]|[A-Za-z_][\w:<>*& ]* \**[\w:]+\([^;]*\) ?\{$"
 )
-_COMPLAINT = re.compile(r"[\w./-]+: .*(?:No such file|Permission denied|not found|Is a directory)|(?i:error|fatal)[: ]")
+_COMPLAINT = re.compile(
+    r"[\w./-]+: .*(?:No such file|Permission denied|not found|Is a directory)|(?i:error|fatal)[: ]"
+    r"|[\w.]*(?:Error|Exception): |(?:\S.*)?\b(?:FAIL|FAILED|FATAL)\b"
+)
 _PARAMETERS = re.compile(r"(?<=\w)\(.*")
 _BUDGET = 500
 

@@ -2,13 +2,13 @@
 
 import re
 
-from toffee_app.agents.squeeze.signals import LIBRARY, is_failure
+from toffee_app.agents.squeeze.signals import in_library, is_failure
 
 _BANNER = re.compile(r"={3,} (.+?) ={3,}$")
 _HEADER = re.compile(r"_+ (.*[^_ ].*?) _+$")
 _PLACE = re.compile(r"\S+:\d+:(?: in \S+| \w+)?$")
 _VERDICT = re.compile(r"(FAILED|ERROR) (\S+?\.py(?:::.+?)?)(?: - .*)?$")
-_HINTS = ("Use -v to get", "Omitting ", "Full diff:", "Differing items:")
+_HINTS = ("Use -v to get", "Omitting ", "...Full output", "Full diff:", "Differing items:")
 _CAPTURED_LINES = 4
 
 
@@ -60,7 +60,7 @@ def _essentials(section: list[str]) -> list[str]:
     if not any(line.startswith("E ") for line in trace):  # a doctest, --tb=native, or a plugin's own format
         return [f"  {line}" for line in section if line]
     places = [index for index, line in enumerate(trace) if _PLACE.match(line[:500])]
-    wanted = {index for index in places if not LIBRARY.search(trace[index])} | set(places[-1:])
+    wanted = {index for index in places if not in_library(trace[index])} | set(places[-1:])
     kept, failing_line = [], ""
     for index, line in enumerate(trace):
         if line.startswith(">"):
@@ -70,7 +70,7 @@ def _essentials(section: list[str]) -> list[str]:
         elif index in wanted:
             if ": in " in line and index + 1 < len(trace):  # the short style puts the source below its place
                 failing_line = f"> {trace[index + 1].strip()}"
-            kept.append(line if LIBRARY.search(line) else f"{line} {failing_line}")
+            kept.append(line if in_library(line) else f"{line.partition(': ')[0].rstrip(':')} {failing_line}")
             failing_line = ""
         elif not line.startswith(" ") and index < 2 and is_failure(line) and " = " not in line:
             kept.append(line)

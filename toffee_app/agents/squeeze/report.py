@@ -1,6 +1,7 @@
 """Test runs, builds, linters, installs and logs: every finding once, and a little of what surrounds them."""
 
 from bisect import bisect_left
+from itertools import groupby
 
 from toffee_app.agents.squeeze import signals
 from toffee_app.agents.squeeze.findings import Finding, Findings
@@ -15,20 +16,23 @@ _VARIANTS = 25
 _LIMIT = 28_000
 
 
-def report(lines: list[str], exit_code: int | None, *, is_log: bool) -> list[str]:
+def report(lines: list[str], exit_code: int | None, kind: str) -> list[str]:
+    is_log = kind in ("log", "text")
     if any(line.startswith("==") and (" FAILURES " in line or " ERRORS " in line) for line in lines):
         from toffee_app.agents.squeeze.pytest_sections import trim_pytest
 
         lines = trim_pytest(lines)
-    lines = trim_frames(lines)
+    lines = trim_frames([line for index, line in enumerate(lines) if line or lines[index - 1]])
     findings = Findings(lines)
     groups = _grouped(findings.found)
     failures = [group[0].position for group in groups if group[0].failure]
-    if exit_code and not failures:
-        budget = 1500  # It failed in words that nothing here knows, so the last lines are all there is to go on.
+    if exit_code and (kind == "text" or not failures):
+        budget = 1500  # It failed in a form that nothing here knows, so less can be taken for noise.
+    elif is_log:
+        budget = 600
     else:
-        budget = 600 if is_log else 300 if failures else 150
-    explained: set[tuple[str, ...]] = set()
+        budget = 300 if failures and kind != "tests" else 100
+    explained: dict[str, str] = {}
     entries = [(group[0].position, _render(group, explained)) for group in groups]
     if sum(len(text) for _, text in entries) > _LIMIT:
         return _overflowing(groups)
@@ -43,20 +47,24 @@ def _grouped(found: list[Finding]) -> list[list[Finding]]:
         message, details = finding.message, finding.details
         # A failing test's numbers are its name, so only log lines and warnings are compared without theirs.
         is_logged = signals.TIME.search(message[:80]) or message.lstrip("[").startswith(("WARN", "INFO", "DEBUG", "{"))
-        if not finding.place and (is_logged or not (finding.failure or signals.PLACE.search(message))):
-            message = signals.template(message)[0]
+        is_named = finding.failure or signals.PLACE.search(message)
+        if not finding.place and '", line ' not in message and (is_logged or not is_named):
+            message = signals.template(message)
         groups.setdefault((bool(finding.place), message, *details), []).append(finding)
     return list(groups.values())
 
 
-def _render(group: list[Finding], explained: set[tuple[str, ...]]) -> str:
-    first = group[0]
-    details = _details(first)
-    if len(details) > 1 and tuple(details) in explained and not first.place:
-        earlier = next(line for line in reversed(details) if signals.is_failure(line) or line is details[0])
-        details = [f"{clip(earlier, 120)} (as above)"]
-    explained.add(tuple(details))
-    return "\n".join([_headline(group), *details])
+def _render(group: list[Finding], explained: dict[str, str]) -> str:
+    """One cause often fails many tests, so a run of lines that was given above is only referred to."""
+    headline, details = _headline(group), _details(group[0])
+    lines = [headline]
+    for earlier, run in groupby(details, key=explained.get):
+        text = "\n".join(run)
+        reference = f"  … as in {earlier}"
+        lines.append(reference if earlier and len(text) > 1.5 * len(reference) else text)
+    for line in details:
+        explained.setdefault(line, clip(headline, 70))
+    return "\n".join(lines)
 
 
 def _headline(group: list[Finding]) -> str:
@@ -66,11 +74,11 @@ def _headline(group: list[Finding]) -> str:
         return f"{' '.join(dict.fromkeys(finding.place for finding in group))}: {message}"
     if len(group) == 1:
         return message
-    values = signals.template(first.message)[1]
+    values = signals.values(first.message)
     variants = dict.fromkeys(
         ",".join(
             value
-            for value in signals.template(finding.message)[1]
+            for value in signals.values(finding.message)
             if value not in values and (first.failure or signals.PLACE.search(value))
         )
         for finding in group[1:]
@@ -80,8 +88,9 @@ def _headline(group: list[Finding]) -> str:
 
 
 def _details(finding: Finding) -> list[str]:
-    allowance = _DETAIL_LINES if finding.failure else 1
-    kept, left_out = [], 0
+    allowance = 0 if signals.is_warning(finding.message) and not finding.failure else _DETAIL_LINES
+    kept: list[str] = []
+    left_out = 0
     for line in map(str.strip, finding.details):
         is_difference = line.startswith(("+", "-", "E ")) and len(kept) < _DIFFERENCE_LINES
         if is_difference or signals.PLACE.search(line) or signals.is_failure(line.removeprefix("E ")):
@@ -110,7 +119,7 @@ def _context(
     """Unrecognised lines, one of each template: first those near a failure or the end, or a log's rare ones."""
     templates: dict[str, list[tuple[int, str]]] = {}
     for position, line in other:
-        templates.setdefault(signals.template(line)[0], []).append((position, line))
+        templates.setdefault(signals.template(line), []).append((position, line))
     anchors = [*failures, end]
 
     def distance(group: list[tuple[int, str]]) -> tuple[int, int]:
@@ -136,6 +145,6 @@ def _overflowing(groups: list[list[Finding]]) -> list[str]:
     """Too many findings to explain: names them, failures first, and ends with the last, which is usually the total."""
     *earlier, last = groups
     earlier.sort(key=lambda group: not group[0].failure or group[0].message.startswith("warning"))
-    lines = [_render(group, set()) if index < 5 else _headline(group) for index, group in enumerate(earlier)]
+    lines = [_render(group, {}) if index < 5 else _headline(group) for index, group in enumerate(earlier)]
     lines = [clip(line, _LIMIT // 7) for line in lines]
     return [*within(lines, _LIMIT, "findings"), clip(_headline(last), _LIMIT // 20)]

@@ -1,20 +1,23 @@
 """Decides whether output is shortened at all, and by which module."""
 
-from toffee_app.agents.squeeze.kinds import kind_of, shows_a_file
+from toffee_app.agents.squeeze.kinds import does_work, kind_of, shows_a_file
 
 # Source, diffs and search matches are what the agent asked to read. Hiding them only makes it ask again, so they
 # pass whole up to about the size at which agents cut output themselves.
-_READING_LIMIT = 24_000
+_READING_LIMIT = 30_000
 _READING = ("text", "diff", "matches")
 _WORTHWHILE = 0.8
 
 
 def squeeze(text: str, *, command: str = "", exit_code: int | None = None, outline: bool = False) -> str | None:
     """The short form of plain `text`, or None where it is better left whole. `outline` shortens reading matter too."""
+    if shows_a_file(command) and ".log" not in command and not outline and len(text) <= _READING_LIMIT:
+        return None
     lines = [line.rstrip() for line in text.split("\n")]
     kind = kind_of(text, lines)
-    is_reading = (kind in _READING and not exit_code) or (shows_a_file(command) and kind != "log")
-    if is_reading and not outline and len(text) <= _READING_LIMIT:
+    if kind == "text" and does_work(command):
+        kind = "build"
+    if kind in _READING and not exit_code and not outline and len(text) <= _READING_LIMIT:
         return None
     summary = "\n".join(_summarise(kind, text, lines, exit_code))
     return summary if len(summary) < _WORTHWHILE * len(text) else None
@@ -44,4 +47,4 @@ def _summarise(kind: str, text: str, lines: list[str], exit_code: int | None) ->
             return headings
     from toffee_app.agents.squeeze.report import report
 
-    return report(lines, exit_code, is_log=kind in ("log", "text"))
+    return report(lines, exit_code, kind)
