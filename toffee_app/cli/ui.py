@@ -1,0 +1,52 @@
+"""`toffee [SOURCE]`: the terminal app."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from toffee_app.errors import ToffeeError
+
+
+@click.command("ui")
+@click.argument("source", required=False, type=click.Path(allow_dash=True))
+def ui_command(source: str | None) -> None:
+    """Open the terminal app.
+
+    SOURCE is an export or a saved chat to import, - for stdin, a .toffee bundle, or an id or title in the library.
+    """
+    if not sys.stdout.isatty() or not (source == "-" or sys.stdin.isatty()) or os.environ.get("TERM") == "dumb":
+        raise ToffeeError(
+            "The app needs a terminal. In a script or a pipe, use `toffee pack SOURCE`; `toffee --help` lists the rest."
+        )
+    import asyncio
+
+    from toffee_app import settings
+    from toffee_app.library.store import Library
+    from toffee_app.sources import from_library
+    from toffee_app.tui.app import Opening, ToffeeApp
+
+    opening: Opening = None
+    if source == "-":
+        opening = _piped()
+    elif source is not None:
+        path = os.path.expanduser(source)  # noqa: PTH111 - a title may begin with ~
+        opening = Path(path) if os.path.exists(path) else from_library(source).id  # noqa: PTH110 - or be too long
+    chosen = settings.load()
+    with Library() as library:
+        app = ToffeeApp(library, chosen, opening)
+        asyncio.run(app.run_async())  # unlike App.run, waits for the workers that still use the library
+    sys.exit(app.return_code)
+
+
+def _piped() -> io.BytesIO:
+    """Reads the pipe to its end, and puts the keyboard in its place."""
+    if sys.platform == "win32":
+        raise ToffeeError("On Windows the app cannot read a pipe. Run `toffee import -`, then `toffee`.")
+    piped = io.BytesIO(sys.stdin.buffer.read())
+    keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
+    os.dup2(keyboard, sys.stdin.fileno())
+    os.close(keyboard)
+    return piped

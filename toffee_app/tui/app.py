@@ -1,0 +1,234 @@
+"""The app: its screens, its themes, and the keys that work everywhere. A screen's module loads when it is opened."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
+
+from msgspec.structs import replace
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.screen import ModalScreen, Screen
+
+from toffee_app import settings
+from toffee_app.library.store import Library
+from toffee_app.settings import Settings
+from toffee_app.tui import theme
+from toffee_app.tui.keys import explained_keys, key
+from toffee_app.tui.problems import PROBLEMS, explanation
+from toffee_app.tui.screens.library import LibraryScreen
+from toffee_app.tui.text import visible
+from toffee_app.tui.widgets.top_bar import SECTIONS
+
+if TYPE_CHECKING:
+    from textual.notifications import SeverityLevel
+
+    from toffee_app.handoff import Handoff
+    from toffee_app.library.importing import Importable, ImportReport
+
+Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
+
+_ERROR_SECONDS = 12
+
+
+class ToffeeApp(App[None]):
+    TITLE = "Toffee"
+    CSS_PATH = str(files("toffee_assets") / "toffee.tcss")
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    NOTIFICATION_TIMEOUT = 4
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("app.library", "1", "Library", "Browse your conversations"),
+        key("app.search", "2", "Search", "Search everything that was said"),
+        key("app.memory", "3", "Memory", "Project memory and your profile"),
+        key("app.bundles", "4", "Bundles", "The bundles that you handed over"),
+        key("app.import", "i", "Import", "Import an export or a pasted chat"),
+        key("app.weights", "w", "Ranking", "See or reset what Toffee has learned from you"),
+        key("app.light_or_dark", "ctrl+t", "Light or dark", "Switch between the light and the dark theme"),
+        key("app.help", "question_mark,f1", "Help", "Explain this screen and list its keys", show=True),
+        key("app.quit", "q,ctrl+q", "Quit", "Quit; every edit is already saved"),
+    ]
+
+    def __init__(self, library: Library, chosen: Settings | None = None, opening: Opening = None) -> None:
+        super().__init__()
+        self.library = library
+        self.settings = chosen or Settings()
+        self._opening = opening
+        self._notices = _Notices(self)
+        self.animation_level = "none"
+        self.ansi_theme_dark, self.ansi_theme_light = theme.DARK_PALETTE, theme.LIGHT_PALETTE
+        self.register_theme(theme.DARK)
+        self.register_theme(theme.LIGHT)
+        self.theme = self.settings.theme if self.settings.theme in self.available_themes else theme.DARK.name
+
+    async def on_mount(self) -> None:
+        logging.getLogger("toffee").addHandler(self._notices)
+        self.set_keymap(self.settings.keys)
+        if self.theme != self.settings.theme:
+            self.tell(f"There is no theme {self.settings.theme!r}. Choose one in the palette (ctrl+p).", "warning")
+        self.watch(self, "theme", lambda name: self.remember(theme=name), init=False)
+        await self.push_screen(self._home())
+        if isinstance(self._opening, str):
+            self.review([self._opening])
+        elif isinstance(self._opening, Path):
+            self.open_paths([self._opening])
+        elif self._opening:
+            self.import_sources([self._opening])
+
+    def on_unmount(self) -> None:
+        logging.getLogger("toffee").removeHandler(self._notices)
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        timeout = None if severity == "information" else _ERROR_SECONDS
+        self.notify(visible(message), severity=severity, timeout=timeout, markup=False)
+
+    def complain(self, message: str) -> None:
+        self.tell(message, "error")
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except PROBLEMS as error:
+            self.complain(explanation(error))
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with self.explaining():
+            return await super().run_action(*arguments, **options)
+        return True
+
+    def copy(self, handoff: Handoff, history: Library | None) -> None:
+        outcome = handoff.copy(history)
+        self.tell(f"{outcome}\nPaste these {handoff.measures.tokens_out:,} tokens into the next chat.")
+        for warning in handoff.warnings:
+            self.tell(warning, "warning")
+
+    def remember(self, **changes: Any) -> None:
+        """Changes settings, for now and in their file."""
+        self.settings = replace(self.settings, **changes)
+        with self.explaining():
+            settings.save(**changes)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for binding, action in explained_keys(screen):
+            explained = f"{binding.tooltip} ({self.get_key_display(binding)})"
+            yield SystemCommand(binding.description, explained, partial(self.run_action, action))
+        yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if not isinstance(self.screen, ModalScreen):
+            self.take_paste(event.text)
+
+    def take_paste(self, text: str) -> None:
+        """A dropped file arrives as its pasted path. Anything else should be a chat."""
+        from io import BytesIO
+
+        from toffee_app.export_paths import dropped_paths
+
+        if paths := dropped_paths(text):
+            self.open_paths(paths)
+        elif "\n" in text.strip() or "\r" in text.strip() or text.lstrip().startswith(("{", "[")):
+            self.import_sources([BytesIO(text.encode(errors="replace"))])
+        else:
+            self.tell("That is neither a file nor a chat. Drop an export here, or paste a whole chat.", "warning")
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if paths[0].suffix.lower() == ".toffee":
+            from toffee_app.tui.screens.bundles import BundlesScreen
+
+            self._go(BundlesScreen(paths[0]))
+        else:
+            self.import_sources(paths)
+
+    def import_sources(self, sources: Sequence[Importable]) -> None:
+        from toffee_app.tui.screens.importing import Importing
+
+        self.push_screen(Importing(self.library, sources), self._imported)
+
+    def review(self, conversation_ids: Sequence[str]) -> None:
+        from toffee_app.tui.review.screen import ReviewScreen
+
+        self.push_screen(ReviewScreen(conversation_ids))
+
+    def show_library(self, at: Sequence[str] = ()) -> None:
+        """Reads the library again, and goes to the newest of these conversations."""
+        self._go(None)
+        self.switch_screen(self._home(at))
+
+    def action_library(self) -> None:
+        self._go(None)
+
+    def action_search(self) -> None:
+        from toffee_app.tui.screens.search import SearchScreen
+
+        self._go(SearchScreen())
+
+    def action_memory(self) -> None:
+        from toffee_app.tui.screens.memory import MemoryScreen
+
+        self._go(MemoryScreen())
+
+    def action_bundles(self) -> None:
+        from toffee_app.tui.screens.bundles import BundlesScreen
+
+        self._go(BundlesScreen())
+
+    def action_import(self) -> None:
+        from toffee_app.tui.screens.start import StartScreen
+
+        if not isinstance(self.screen, StartScreen):
+            self.push_screen(StartScreen())
+
+    def action_weights(self) -> None:
+        from toffee_app.tui.feedback import Weights
+
+        self.push_screen(Weights())
+
+    def action_light_or_dark(self) -> None:
+        self.theme = (theme.LIGHT if self.current_theme.dark else theme.DARK).name
+
+    def action_help(self) -> None:
+        from toffee_app.tui.help import help_for
+
+        self.push_screen(help_for(self.screen))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (action in SECTIONS and isinstance(self.screen, ModalScreen))
+
+    def _home(self, at: Sequence[str] = ()) -> Screen[None]:
+        if (catalogue := self.library.catalogue()).entries:
+            return LibraryScreen(catalogue, at)
+        from toffee_app.tui.screens.start import StartScreen
+
+        return StartScreen()
+
+    def _go(self, section: Screen[None] | None) -> None:
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
+        if section:
+            self.push_screen(section)
+
+    def _imported(self, report: ImportReport | None) -> None:
+        if report is None or not report.ids:
+            return
+        self.show_library(report.ids)
+        if len(set(report.ids)) == 1 and not report.cancelled:
+            self.review(report.ids[:1])
+        else:
+            self.tell(report.summary())
+
+
+class _Notices(logging.Handler):
+    """Shows what the library code would have said on stderr."""
+
+    def __init__(self, app: ToffeeApp) -> None:
+        super().__init__(logging.WARNING)
+        self._app = app
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._app.tell(record.getMessage(), "warning")

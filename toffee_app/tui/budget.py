@@ -1,0 +1,9 @@
+"""Asking for a budget."""
+
+from toffee_app.handoff import Handoff, Packing
+from toffee_app.tui.dialogs import Field, Form
+
+
+def budget_form(packing: Packing) -> Form[Handoff]:
+    field = Field("Tokens, such as 4000, or a share of the chat, such as 25%", str(packing.budget or ""), "automatic")
+    return Form("Budget", [field], lambda typed: packing.change(budget=typed.strip() or None))

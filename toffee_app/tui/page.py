@@ -1,0 +1,80 @@
+"""What every full screen shares: going back, and slow work off the interface's thread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from textual.screen import Screen
+from textual.widgets import Footer
+from textual.worker import get_current_worker
+
+from toffee_app.tui.keys import key
+from toffee_app.tui.problems import PROBLEMS, explanation
+from toffee_app.tui.widgets.top_bar import TopBar
+
+if TYPE_CHECKING:
+    from textual.binding import BindingType
+
+    from toffee_app.library.store import Library
+    from toffee_app.tui.app import ToffeeApp
+
+Result = TypeVar("Result")
+
+
+def footer() -> Footer:
+    return Footer(compact=True, show_command_palette=False)
+
+
+class Page(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [key("app.back", "escape", "Back", "Go back")]
+
+    @property
+    def toffee(self) -> ToffeeApp:
+        return cast("ToffeeApp", self.app)
+
+    @property
+    def library(self) -> Library:
+        return self.toffee.library
+
+    def action_back(self) -> None:
+        if len(self.app.screen_stack) > 2:
+            self.app.pop_screen()
+
+    def report_progress(self, message: str) -> None:
+        """From any thread."""
+        self.call_later(lambda: self.query_one(TopBar).say(f"{message} · esc stops"))
+
+    def ask(self, dialog: Screen[Result | None], then: Callable[[Result], Any]) -> None:
+        """`then` gets the answer, unless the dialog was cancelled."""
+
+        def answered(answer: Result | None) -> None:
+            if answer is not None:
+                with self.toffee.explaining():
+                    then(answer)
+
+        self.app.push_screen(dialog, answered)
+
+    def in_background(
+        self,
+        group: str,
+        work: Callable[[], Result],
+        then: Callable[[Result], Any],
+        failed: Callable[[str], Any] | None = None,
+    ) -> None:
+        """`work` must touch no widget. Its result is dropped if newer work of the group has begun."""
+
+        def run() -> None:
+            worker = get_current_worker()
+
+            def deliver(handler: Callable[[Any], Any], outcome: object) -> None:
+                if not worker.is_cancelled:
+                    with self.toffee.explaining():
+                        handler(outcome)
+
+            try:
+                self.call_later(deliver, then, work())
+            except PROBLEMS as error:
+                self.call_later(deliver, failed or self.toffee.complain, explanation(error))
+
+        self.run_worker(run, group=group, thread=True, exclusive=True)

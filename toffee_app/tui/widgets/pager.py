@@ -1,0 +1,50 @@
+"""Read-only text of any length."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from toffee_app.tui.keys import key
+from toffee_app.tui.text import strip, wrap
+
+
+class Pager(ScrollView, can_focus=True):
+    """Takes only Text made with `plain` or `visible`."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("move.scroll_down", "down,j", "Down"),
+        key("move.scroll_up", "up,k", "Up"),
+        key("move.scroll_home", "home,g", "First"),
+        key("move.scroll_end", "end,G", "Last"),
+    ]
+
+    def __init__(self, text: Text | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.text = text or Text()
+        self._lines: list[tuple[Text, int, int]] = []
+
+    def show(self, text: Text) -> None:
+        self.text = text
+        self._measure()
+        self.scroll_to(y=0, animate=False, immediate=True, force=True)
+
+    def on_resize(self) -> None:
+        self._measure()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        if y >= len(self._lines):
+            return Strip.blank(self.size.width, self.rich_style)
+        line, start, end = self._lines[y]
+        return strip(line.divide([start, end])[1], self.app.console, self.size.width, self.rich_style)
+
+    def _measure(self) -> None:
+        if width := self.size.width:
+            self._lines = [(line, *span) for line in self.text.split() for span in wrap(line.plain, width - 1)]
+            self.virtual_size = Size(0, len(self._lines))
+            self.refresh()

@@ -1,0 +1,213 @@
+"""A conversation, with passages highlighted and a cursor that moves a sentence at a time."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Offset, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from bundles.model import Passage
+from parsers.fences import CodeBlock
+from parsers.model import Conversation, Turn
+from toffee_app.passages import Passages
+from toffee_app.review_findings import REDACTION
+from toffee_app.tui.keys import key
+from toffee_app.tui.text import plain, single_line, strip, wrap
+from toffee_app.tui.theme import ACCENT, BAD, MUTED
+
+_SPEAKERS = {"user": ("You", ACCENT), "assistant": ("AI", "cyan"), "attachment": ("Attachment", MUTED)}
+_GAP, _HEADER = -2, -1
+_CONTEXT_LINES = 3
+_GUTTER = 2
+
+
+class _Line(NamedTuple):
+    turn: int
+    start: int  # or _GAP or _HEADER, which sort before the turn's text
+    end: int
+
+
+class Transcript(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"transcript--passage", "transcript--selection"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("move.down", "down,j", "Down"),
+        key("move.up", "up,k", "Up"),
+        key("move.extend_down", "shift+down,J", "Select more"),
+        key("move.extend_up", "shift+up,K", "Select less"),
+        key("move.scroll_home", "home,g", "First"),
+        key("move.scroll_end", "end,G", "Last"),
+    ]
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.conversation: Conversation | None = None
+        self.passages: Sequence[Passage] = ()
+        self._turns: dict[int, Turn] = {}
+        self._code: dict[int, list[CodeBlock]] = {}
+        self._stops = Passages([])
+        self._lines: list[_Line] = []
+        self._wrapped_at = 0
+        self._cursor: Passage | None = None
+        self._anchor: Passage | None = None  # where the selection began
+
+    @property
+    def selection(self) -> Passage | None:
+        if self._cursor is None or self._anchor is None:
+            return None
+        ends = (self._cursor, self._anchor)
+        return Passage(self._cursor.turn, min(end.start for end in ends), max(end.end for end in ends))
+
+    def show(self, conversation: Conversation | None, passages: Sequence[Passage] = ()) -> None:
+        """Scrolls to the first passage."""
+        if conversation is not self.conversation:
+            turns = conversation.turns if conversation else []
+            self.conversation, self._turns, self._code = conversation, {turn.index: turn for turn in turns}, {}
+            self._stops, self._wrapped_at = Passages(turns), 0
+            self._cursor = self._anchor = None
+            self._measure()
+        elif self.has_focus or list(passages) == list(self.passages):
+            self.passages = passages
+            self.refresh()
+            return
+        self.passages = passages
+        self._cursor = self._anchor = None
+        self._scroll_to_passage()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self._measure()
+        self._scroll_to_passage()
+
+    def on_focus(self) -> None:
+        if self._cursor is None or not self._in_view(self._cursor):
+            start = next(filter(self._in_view, self.passages), None)
+            self._select(self._stops.at(start.turn, start.start) if start else self._stop_at(Offset(0, 0)))
+
+    def action_down(self) -> None:
+        self._step(1)
+
+    def action_up(self) -> None:
+        self._step(-1)
+
+    def action_extend_down(self) -> None:
+        self._step(1, extend=True)
+
+    def action_extend_up(self) -> None:
+        self._step(-1, extend=True)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            self._select(self._stop_at(offset), extend=event.shift)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button == 1 and (offset := event.get_content_offset(self)) is not None:
+            self._select(self._stop_at(offset), extend=True)
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        if y >= len(self._lines) or (line := self._lines[y]).start == _GAP:
+            return Strip.blank(self.size.width, self.rich_style)
+        text = _header(self._turns[line.turn]) if line.start == _HEADER else self._body(line)
+        return strip(text, self.app.console, self.size.width, self.rich_style)
+
+    def _body(self, line: _Line) -> Text:
+        turn = self._turns[line.turn]
+        if line.turn not in self._code:
+            self._code[line.turn] = turn.code_blocks
+        text = plain(turn.content[line.start : line.end])
+        if any(block.start <= line.start < block.end for block in self._code[line.turn]):
+            text.stylize("blue")
+        elif turn.role in ("tool", "attachment"):
+            text.stylize(MUTED)
+        text.highlight_regex(REDACTION, f"bold {BAD}")
+        marks = [(passage, "transcript--passage") for passage in self.passages]
+        if self.has_focus and self.selection:
+            marks.append((self.selection, "transcript--selection"))
+        marked = False
+        for passage, name in marks:
+            if passage.turn == line.turn and passage.start <= line.end and line.start < passage.end:
+                style = self.get_component_rich_style(name)
+                text.stylize(style, max(0, passage.start - line.start), passage.end - line.start)
+                marked = True
+        return Text.assemble(("▌ " if marked else "  ", ACCENT), text)
+
+    def _measure(self) -> None:
+        width = self.size.width - _GUTTER - 2
+        if width <= 0 or width == self._wrapped_at:
+            return
+        self._wrapped_at = width
+        lines = []
+        for index, turn in self._turns.items():
+            lines += [_Line(index, _GAP, 0), _Line(index, _HEADER, 0)]
+            lines += [_Line(index, start, end) for start, end in wrap(turn.content, width)]
+        self._lines = lines[1:]
+        self.virtual_size = Size(0, len(self._lines))
+
+    def _line_of(self, turn: int, offset: int) -> int:
+        return max(0, bisect_right(self._lines, (turn, offset + 1)) - 1)
+
+    def _extent(self, passage: Passage) -> tuple[int, int]:
+        return self._line_of(passage.turn, passage.start), self._line_of(passage.turn, passage.end - 1)
+
+    def _in_view(self, passage: Passage) -> bool:
+        first, last = self._extent(passage)
+        return last >= self.scroll_offset.y and first < self.scroll_offset.y + self.size.height
+
+    def _scroll(self, y: int) -> None:
+        self.scroll_to(y=max(0, y), animate=False, immediate=True, force=True)
+
+    def _scroll_to_passage(self) -> None:
+        if not self.passages:
+            self._scroll(0)
+            return
+        first, last = self._extent(self.passages[0])
+        header = bisect_left(self._lines, (self.passages[0].turn, _HEADER))
+        # Who spoke is shown too, if the passage still fits.
+        fits = last - header < self.size.height * 2 // 3
+        self._scroll(
+            min(header, first - _CONTEXT_LINES) if fits else first - min(_CONTEXT_LINES, self.size.height // 4)
+        )
+
+    def _stop_at(self, offset: Offset) -> Passage | None:
+        if not self._lines:
+            return None
+        line = self._lines[min(offset.y + self.scroll_offset.y, len(self._lines) - 1)]
+        words = self._turns[line.turn].content[max(0, line.start) : line.end]
+        before = set_cell_size(words, max(0, min(offset.x - _GUTTER, cell_len(words))))
+        return self._stops.at(line.turn, max(0, line.start) + len(before))
+
+    def _select(self, stop: Passage | None, extend: bool = False) -> None:
+        if stop is None or (extend and self._anchor and stop.turn != self._anchor.turn):
+            return
+        self._cursor = stop
+        if not extend or self._anchor is None:
+            self._anchor = stop
+        self.refresh()
+
+    def _step(self, direction: int, extend: bool = False) -> None:
+        top, height = self.scroll_offset.y, self.size.height
+        if self._cursor is None or not self._in_view(self._cursor):
+            self._select(self._stop_at(Offset(0, 0)))
+            return
+        first, last = self._extent(self._cursor)
+        if (last >= top + height) if direction > 0 else (first < top):
+            self._scroll(top + direction * max(1, height // 2))  # read a long block to its end first
+            return
+        self._select(self._stops.beside(self._cursor, direction), extend)
+        first, last = self._extent(self._cursor)
+        self._scroll(min(first - 1, max(top, last + 2 - height)))
+
+
+def _header(turn: Turn) -> Text:
+    name, colour = _SPEAKERS.get(turn.role, ("Tool", MUTED))
+    details = [f"turn {turn.index}", *([turn.tool.name, turn.tool.command] if turn.tool else []), *turn.files]
+    return Text.assemble(
+        (f"  {name}", f"bold {colour}"), (f"  {single_line(' · '.join(filter(None, details)))}", MUTED)
+    )

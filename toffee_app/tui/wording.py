@@ -1,0 +1,62 @@
+"""What the screens call things, and how an item reads in a list."""
+
+from bundles.model import Item, Kind, Origin, Target
+from toffee_app.tui.text import counted
+from toffee_app.tui.theme import BAD, MUTED
+from toffee_app.tui.widgets.rows import Line
+
+HEADINGS: dict[Kind, str] = {
+    "decision": "Decisions",
+    "goal": "Goal and requests",
+    "preference": "Preferences",
+    "open": "Still open",
+    "dead_end": "Dead ends",
+    "code": "Latest work",
+    "fact": "Facts",
+    "entity": "Names",
+}
+KIND_CHOICES: dict[Kind, tuple[str, str]] = {
+    "decision": ("Decision", "something that you settled"),
+    "goal": ("Goal", "what the work is for"),
+    "preference": ("Preference", "how you like it done"),
+    "open": ("Open", "still to do or to answer"),
+    "dead_end": ("Dead end", "tried, and it failed"),
+    "code": ("Work", "code or a draft, kept whole"),
+    "fact": ("Fact", "something established"),
+    "entity": ("Name", "a file, function or table"),
+}
+TARGET_NAMES: dict[Target, str] = {
+    "markdown": "Any AI",
+    "chatgpt": "ChatGPT",
+    "claude": "Claude",
+    "gemini": "Gemini",
+    "agents": "AGENTS.md",
+}
+ORIGINS: dict[Origin, str] = {
+    "user": "your words",
+    "assistant": "the AI's words",
+    "pasted": "from pasted text",
+    "tool": "from a tool",
+    "model": "worded by the LLM",
+    "review": "added or edited by you",
+    "carried": "from an earlier bundle, unverified",
+}
+_TEXT_LINES = 4
+
+
+def headline(item: Item) -> str:
+    if item.kind == "code":
+        return f"{item.label or 'Untitled'} · {counted(item.text.count(chr(10)) + 1, 'line')}"
+    if item.kind == "entity":
+        return f"[{item.label or 'concept'}] {item.text}"
+    return f"{item.text} ({item.label})" if item.label and item.kind != "goal" else item.text
+
+
+def item_lines(item: Item, lead: str, lead_style: str, style: str = "", tail: str = "") -> list[Line]:
+    lines = [Line(headline(item), style, lead, lead_style, tail, _TEXT_LINES)]
+    indent = " " * len(lead)
+    if item.rejected:
+        lines.append(Line("; ".join(item.rejected), style or MUTED, f"{indent}not ", MUTED if style else BAD, limit=2))
+    if item.reason:
+        lines.append(Line(item.reason, style or MUTED, f"{indent}why ", MUTED if style else "cyan", limit=2))
+    return lines
