@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from parsers.model import Conversation, Turn
 from toffee_app.errors import ToffeeError
-from toffee_app.library.exchanges import exchange_time, split_exchanges
+from toffee_app.library.exchanges import exchange_time
 from toffee_app.library.transcripts import Writer, load
 
 PLATFORM = "gemini"
@@ -21,7 +21,7 @@ _TITLE_CHARS = 60
 
 def split(writer: Writer, conversation_id: str, turn: int) -> tuple[str, str]:
     whole = _load(writer, conversation_id)
-    exchanges = split_exchanges(whole.turns)
+    exchanges = _records(whole.turns)
     cut = next((n for n, exchange in enumerate(exchanges) if exchange[0].index <= turn <= exchange[-1].index), 0)
     if not cut:
         raise ToffeeError("To split a conversation, choose a turn after its first prompt and answer.")
@@ -37,7 +37,7 @@ def join(writer: Writer, conversation_ids: Sequence[str]) -> str:
     if len(parts) < 2:
         raise ToffeeError("Choose at least two conversations to join.")
     parts.sort(key=lambda part: exchange_time(part.turns) or 0)
-    joined = _holding(parts[0], _by_time([exchange for part in parts for exchange in split_exchanges(part.turns)]))
+    joined = _holding(parts[0], _by_time([exchange for part in parts for exchange in _records(part.turns)]))
     for part in parts:
         _record(writer.connection, part)
     for part in parts[1:]:
@@ -62,7 +62,7 @@ def distribute(writer: Writer, incoming: Conversation) -> tuple[bool, list[str]]
     connection = writer.connection
     arrivals: dict[str | None, list[list[Turn]]] = defaultdict(list)
     home = None
-    for exchange in split_exchanges(incoming.turns):
+    for exchange in _records(incoming.turns):
         placed = connection.execute("SELECT conversation FROM placements WHERE mark = ?", (_mark(exchange),)).fetchone()
         home = placed[0] if placed else home
         arrivals[home] += [] if placed else [exchange]
@@ -71,7 +71,7 @@ def distribute(writer: Writer, incoming: Conversation) -> tuple[bool, list[str]]
         if exchanges:
             old = [load(connection, home)] if home else []
             if old:
-                grown = _holding(old[0], _by_time(split_exchanges(old[0].turns) + exchanges))
+                grown = _holding(old[0], _by_time(_records(old[0].turns) + exchanges))
             else:
                 grown = _new_conversation(connection, incoming, exchanges)
             writer.replace(old, [grown])
@@ -89,6 +89,16 @@ def _load(writer: Writer, conversation_id: str) -> Conversation:
     return conversation
 
 
+def _records(turns: Sequence[Turn]) -> list[list[Turn]]:
+    """Takeout's exchanges. A prompt that got no answer is one of its own, whatever follows it."""
+    records: list[list[Turn]] = []
+    for turn in turns:
+        if not records or (turn.role == "user" and any(each.role != "attachment" for each in records[-1])):
+            records.append([])
+        records[-1].append(turn)
+    return records
+
+
 def _mark(exchange: Sequence[Turn]) -> str:
     """Names an exchange among all others. The time tells one "continue" from the next."""
     return f"{exchange[0].key}@{int(exchange[0].timestamp or 0)}"
@@ -97,7 +107,7 @@ def _mark(exchange: Sequence[Turn]) -> str:
 def _record(connection: sqlite3.Connection, conversation: Conversation, origin: str = "") -> None:
     connection.executemany(
         "INSERT OR IGNORE INTO placements VALUES (?, ?, ?)",
-        [(_mark(each), origin or conversation.id, conversation.id) for each in split_exchanges(conversation.turns)],
+        [(_mark(each), origin or conversation.id, conversation.id) for each in _records(conversation.turns)],
     )
 
 
@@ -105,7 +115,7 @@ def _move(connection: sqlite3.Connection, old_id: str, new: Conversation) -> Non
     """Placements, edits and past bundles follow their turns."""
     connection.executemany(
         "UPDATE placements SET conversation = ? WHERE conversation = ? AND mark = ?",
-        [(new.id, old_id, _mark(exchange)) for exchange in split_exchanges(new.turns)],
+        [(new.id, old_id, _mark(exchange)) for exchange in _records(new.turns)],
     )
     connection.executemany(
         "UPDATE edits SET conversation = ? WHERE conversation = ? AND turn = ?",

@@ -31,6 +31,17 @@ def test_a_join_survives_a_reimport(library):
     assert [turn.index for turn in library.get("a").turns] == list(range(8))
 
 
+def test_a_join_after_an_unanswered_prompt_survives_a_reimport(library):
+    export = [gemini("a", 1), gemini("b", 7)]
+    del export[0].turns[1]
+    library.add(export)
+    library.join(["a", "b"])
+    assert library.add(export).unchanged == 2
+    library.split("a", 1)
+    library.add(export)
+    assert sorted(contents(library).values()) == [["ask1"], ["ask7", "reply7"]]
+
+
 def test_a_split_can_be_joined_and_split_again(library):
     library.add([gemini("g", 1, 2)])
     library.join(library.split("g", 2))
