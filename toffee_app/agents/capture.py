@@ -26,7 +26,7 @@ class Capture:
         if not self._head:
             return bytes(self._tail)
         left_out = self.size - len(self._head) - len(self._trouble) - len(self._tail)
-        notice = f"[toffee] warning: {left_out:,} bytes from the middle are not stored, only its failure lines\n"
+        notice = f"[toffee] warning: {left_out:,} bytes from the middle are not stored, but for signs of trouble\n"
         return self._head.removesuffix(b"\n") + b"\n" + notice.encode() + self._trouble + self._tail
 
     def _take(self, size: int) -> bytes:

@@ -99,7 +99,7 @@ def test_huge_output_keeps_both_ends_and_the_failures_between():
     assert len(data) <= MAX_BYTES
     assert data.startswith(b"first\n")
     assert data.endswith(b"end")
-    assert b"are not stored, only its failure lines\nERROR in the middle\n" in data
+    assert b"are not stored, but for signs of trouble\nERROR in the middle\n" in data
 
 
 def test_secrets_reach_neither_the_store_nor_the_summary(tmp_path):
@@ -163,3 +163,8 @@ assert observe({BUILD!r}, ObservationStore({str(tmp_path)!r}), exit_code=1)
 print(*set(sys.modules) - before)"""
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"typing", "dataclasses", "pathlib", "click", "msgspec", "hashlib", "subprocess"} & set(loaded)
+
+
+def test_output_that_powershell_saved_is_not_taken_for_binary(toffee):
+    id = recall_id(toffee("squeeze", stdin=BUILD.encode("utf-16")).stdout)
+    assert toffee("recall", id).stdout.endswith(BUILD)

@@ -67,7 +67,7 @@ def kind_of(text: str, lines: list[str]) -> str:
         return "git status"
     if any(map(re.compile(_TESTS).match, sample)):
         return "tests"
-    if most(_LONG_LISTING, 0.6) or (most(_PATH, 0.9) and most(r".*[./]", 0.5)):
+    if most(_LONG_LISTING, 0.6) or (most(_PATH, 0.9) and most(r".*[A-Za-z]", 0.5)):
         return "listing"
     if most(_LOG, 0.5) and most(_LOG_MARK, 0.3):
         return "log"

@@ -1,12 +1,13 @@
 """File listings, trees and search matches, grouped by folder or file."""
 
 import re
+from os.path import commonprefix
 
 from toffee_app.agents.squeeze.text import clip, some, within
 
 _LONG_FORM = re.compile(r"([-dlcbps])[-rwxsStT]{9}\S?\s+(?:\S+\s+){7}(.+)")
 _MATCH = re.compile(r"([^\s:]+?)([:-])(\d+)\2(.*)")
-_NAMES = 60
+_NAMES = 80
 _BUDGET = 1200
 
 
@@ -32,8 +33,10 @@ def by_folder(paths: list[str]) -> list[str]:
         folders.setdefault(path[:cut], []).append(clip(path[cut:], 100))
     share = max(_NAMES // max(len(folders), 1), 2)
     ordered = sorted(folders, key=lambda folder: (folder.count("/"), folder))
-    rows = [f"{clip(folder) or './'}: {some(folders[folder], share)}" for folder in ordered]
-    return within(rows, _BUDGET, "folders")
+    common = commonprefix(ordered)  # noqa: RUF071 (cut back to a whole folder below)
+    root = common[: max(common.rfind("/"), common.rfind("\\")) + 1] if len(ordered) > 1 and len(common) > 8 else ""
+    rows = [f"{clip(folder[len(root) :]) or './'}: {some(folders[folder], share)}" for folder in ordered]
+    return within([f"In {clip(root)}", *rows] if root else rows, _BUDGET, "folders")
 
 
 def tree(lines: list[str]) -> list[str]:

@@ -119,7 +119,9 @@ def _context(
     """Unrecognised lines, one of each template: first those near a failure or the end, or a log's rare ones."""
     templates: dict[str, list[tuple[int, str]]] = {}
     for position, line in other:
-        templates.setdefault(signals.template(line), []).append((position, line))
+        template = signals.template(line)
+        # With no words in common, as in a column of numbers or paths, lines are not alike.
+        templates.setdefault(template if template.strip("# \t,|") else line, []).append((position, line))
     anchors = [*failures, end]
 
     def distance(group: list[tuple[int, str]]) -> tuple[int, int]:

@@ -13,15 +13,24 @@ def plain(output: str) -> str:
     if "\0" in text and "\ufffd" in text:
         lines: list[str] = []
         for line in text.split("\n"):
-            if line.count("\ufffd") * 4 <= len(line):
+            if not _is_binary(line):
                 lines.append(line)
                 continue
             if lines[-1:] != [BINARY]:
                 lines.append(BINARY)
-            if len(ending := line.rpartition("\ufffd")[2]) > 20:  # a message printed straight after the data
+            if (
+                len(ending := _CONTROL.split(line.rpartition("\ufffd")[2])[-1]) > 20
+            ):  # a message printed straight after the data
                 lines.append(ending)
         text = "\n".join(lines)
     return _CONTROL.sub("", text)
+
+
+def _is_binary(line: str) -> bool:
+    zeroes = line.count("\0")
+    junk = line.count("\ufffd") + len(_CONTROL.findall(line))
+    is_utf16 = junk - zeroes <= 2 < zeroes <= len(line) // 2 + 1  # a byte-order mark, then every other byte zero
+    return junk * 4 > len(line) and not is_utf16 and line != "\0"
 
 
 def clip(line: str, limit: int = 160) -> str:
