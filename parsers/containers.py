@@ -40,11 +40,9 @@ def files_in(source: Path | IO[bytes], failed: Callable[[str, str], None]) -> It
         for name in _worth_reading(found):
             try:
                 with (source / name).open("rb") as stream:
-                    yield from _Unpacker(stream, failed).files(File(name, stream, alone=False))
+                    yield from _Unpacker(stream, failed).member(name, stream)
             except OSError as error:
                 failed(name, f"cannot be read ({error.strerror}).")
-            except ParseError as error:
-                failed(name, str(error))
         return
     with _seekable(source) as stream:
         name = source.name if isinstance(source, Path) else ""
@@ -131,10 +129,16 @@ class _Unpacker:
             else:
                 yield from unpack(file, depth + 1)
 
+    def member(self, name: str, stream: IO[bytes], depth: int = 0) -> Iterator[File]:
+        try:
+            yield from self.files(File(name, stream, alone=False), depth)
+        except ParseError as error:
+            self._failed(name, str(error))
+
     def _spend(self, size: int) -> None:
-        self._allowance -= size
-        if self._allowance < 0:
+        if size > self._allowance:
             raise ParseError(self._BOMB)
+        self._allowance -= size
 
     def _zip(self, file: File, depth: int) -> Iterator[File]:
         try:
@@ -157,14 +161,14 @@ class _Unpacker:
                     self._failed(member.filename, _DAMAGED)
                     continue
                 with stream:
-                    yield from self.files(File(member.filename, stream, alone=False), depth)
+                    yield from self.member(member.filename, stream, depth)
 
     def _tar(self, file: File, depth: int) -> Iterator[File]:
         with tarfile.open(fileobj=file.stream, mode="r:") as archive:
             members = {member.name: member for member in islice(archive, limits.FILES + 1) if member.isfile()}
             for name in _worth_reading(members):
                 if not members[name].issparse() and (stream := archive.extractfile(members[name])):
-                    yield from self.files(File(name, stream, alone=False), depth)
+                    yield from self.member(name, stream, depth)
 
     def _gzip(self, file: File, depth: int) -> Iterator[File]:
         return self._decompressed(gzip.GzipFile(fileobj=file.stream, mode="rb"), file, depth)
@@ -179,6 +183,7 @@ class _Unpacker:
             raise ParseError(_DAMAGED) from None
 
     def _decompressed(self, reader: object, file: File, depth: int) -> Iterator[File]:
-        with _copied(reader, self._allowance, self._BOMB) as copy:
-            self._spend(_size(copy))
+        allowance, self._allowance = self._allowance, 0  # a bomb uses it all up, and leaves none for the next
+        with _copied(reader, allowance, self._BOMB) as copy:
+            self._allowance = allowance - _size(copy)
             yield from self.files(File(re.sub(r"\.(?:gz|zst)$", "", file.name), copy, file.alone), depth)

@@ -12,11 +12,22 @@ from parsers.json_stream import JsonStream
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.registry import JSON_FORMATS, TEXT_FORMATS, Document, Log
-from parsers.values import SHAPE_ERRORS, Record, first, tables
+from parsers.values import SHAPE_ERRORS, Record, first
 
 _HEAD_CHARS = 1_000_000  # Takeout's first card comes after a long style sheet
 _JSON = re.compile(r'[\s\ufeff]*+(?:\[\s*+)*+(?:\{\s*+(?:["}]|\Z)|(?<=\[)\s*+\]\s*+\Z|\Z)|\s*+(?:\[\s*+){3}')
-_WRAPPERS = ("conversations", "chats", "threads", "sessions", "data", "items", "conversation", "chat", "result")
+_WRAPPERS = (
+    "conversations",
+    "chats",
+    "threads",
+    "sessions",
+    "data",
+    "biz_data",
+    "items",
+    "conversation",
+    "chat",
+    "result",
+)
 _DOCUMENTS = [entry for entry in JSON_FORMATS if isinstance(entry, Document)]
 
 
@@ -34,7 +45,7 @@ def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
         stream = JsonStream(text, origin, data.end())
         yield from _from_json(stream, map(viewer.unescaped, stream), origin)
     elif "\0" not in head and (entry := next((entry for entry in TEXT_FORMATS if entry.recognises(head)), None)):
-        for conversation in entry.read(text, origin):
+        for conversation in _guarded(entry.read(text, origin), origin):
             origin.recognised = True
             yield conversation
 
@@ -69,7 +80,7 @@ def _from_values(values: Iterator[object], origin: Origin, depth: int = 0) -> It
                 if conversation:
                     yield conversation
         elif depth < 3 and isinstance(inner := first(record, *_WRAPPERS), dict | list):
-            yield from _from_values(iter(tables(inner) or [inner]), origin, depth + 1)
+            yield from _from_values(iter(inner if isinstance(inner, list) else [inner]), origin, depth + 1)
         elif documents:
             origin.skip("record(s) with no messages")
         else:

@@ -14,7 +14,11 @@ _LONGEST_TOKEN = 16  # an error this near the buffer's end may be a number, a ke
 _decode = json.JSONDecoder(strict=False).raw_decode
 _GAP = re.compile(r"[\s,\ufeff\x00]*+")
 _SCALAR = r'(?:"(?:[^"\\]|\\.){0,500}+"|[\w.+-]{1,40}+)'
-_WRAPPER = re.compile(rf'\{{(?:\s*+"\w++"\s*+:\s*+{_SCALAR}\s*+,)*+\s*+"(?:conversations|chats|data|items)"\s*+:\s*+\[')
+# An object around the array of conversations. ShareGPT has the same key, but for one conversation's messages.
+_WRAPPER = re.compile(
+    rf'\{{(?:\s*+"\w++"\s*+:\s*+{_SCALAR}\s*+,)*+\s*+"(?:conversations|chats|data|items)"\s*+:\s*+\['
+    r'(?!\s*+\{\s*+"(?:from|value|role|content)")'
+)
 _OPENING_KEYS = re.compile(rf'\{{\s*+("\w{{1,60}}")\s*+:(?:\s*+{_SCALAR}\s*+,\s*+("\w{{1,60}}"))?')
 _NEXT_LINE = re.compile(r"(?<=\n)\{")
 
@@ -27,6 +31,7 @@ class JsonStream:
         self._buffer, self._at = text.read(start + _CHUNK), start
         self._embedded = start > 0  # other content follows the array
         self._in_array = False
+        self._at_first = True
         self._opening: re.Match[str] | None = None
         self.fault = ""  # why some of the file could not be read
         self.damaged = 0
@@ -46,6 +51,7 @@ class JsonStream:
                     if not self._recover(error):
                         return
                 else:
+                    self._at_first = False
                     yield record
         if self._in_array:
             self._cut_off()
@@ -69,13 +75,12 @@ class JsonStream:
         return bool(more)
 
     def _recover(self, error: ValueError | RecursionError) -> bool:
+        if self._at_first and not self._in_array and (wrapper := _WRAPPER.match(self._buffer, self._at)):
+            self._in_array, self._embedded, self._at = True, True, wrapper.end()
+            return True
         if isinstance(error, json.JSONDecodeError) and (
             error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - _LONGEST_TOKEN
         ):
-            large = len(self._buffer) - self._at > _CHUNK // 2
-            if large and not self._in_array and (wrapper := _WRAPPER.match(self._buffer, self._at)):
-                self._in_array, self._embedded, self._at = True, True, wrapper.end()
-                return True
             if self._read_more():
                 return True
             self._cut_off()

@@ -45,6 +45,8 @@ def file_names(value: object) -> list[str]:
 
 def seconds(value: object) -> float | None:
     """Seconds since the epoch, from a count of seconds or their thousandths, an ISO date or MongoDB's wrapping."""
+    if type(value) is float and 0 < value < _LAST_SECOND:
+        return value
     if isinstance(value, dict):
         return seconds(first(value, "$date", "$numberLong"))
     if isinstance(value, str):

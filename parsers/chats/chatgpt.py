@@ -118,6 +118,8 @@ def _is_generated(part: Record) -> bool:
 
 
 def _uploads(content: Record, metadata: Record) -> list[str]:
+    if "attachments" not in metadata and content.get("content_type") == "text":
+        return []
     attachments = tables(metadata.get("attachments"))
     named = {string(attachment.get("id")) for attachment in attachments}
     unnamed = any(

@@ -1,7 +1,5 @@
 """Files that people take for an export, each refused with what to do instead."""
 
-from typing import NoReturn
-
 from parsers.errors import ParseError
 from parsers.origin import Origin
 from parsers.values import Record, string, tables
@@ -19,13 +17,15 @@ def is_manifest(record: Record) -> bool:
     return False
 
 
-def refuse_manifest(record: Record, origin: Origin) -> NoReturn:
-    raise ParseError("only lists an export's parts. Download conversations-000.zip from its link, and give that.")
+def refuse_manifest(record: Record, origin: Origin) -> None:
+    if origin.alone:
+        raise ParseError("only lists an export's parts. Download conversations-000.zip from its link.")
 
 
 def is_bundle(record: Record) -> bool:
     return string(record.get("format")).startswith("toffee")
 
 
-def refuse_bundle(record: Record, origin: Origin) -> NoReturn:
-    raise ParseError("is a Toffee bundle, not a chat. Use `toffee inject` to print it.")
+def refuse_bundle(record: Record, origin: Origin) -> None:
+    if origin.alone:
+        raise ParseError("is a Toffee bundle, not a chat. Use `toffee inject` to print it.")

@@ -12,7 +12,7 @@ _LISTS = (
     "messages", "conversations", "conversation", "contents", "turns", "chat", "chats", "history", "chat_history",
     "dialog", "dialogue", "transcript", "input", "items", "entries", "exchanges",
 )  # fmt: skip
-_WHO = ("role", "from", "author", "sender", "speaker", "type", "name")
+_WHO = ("role", "from", "author", "sender", "speaker", "type")
 _WORDS = ("content", "value", "text", "parts", "say", "message", "markdown", "body", "contents", "mes")
 _WHEN = ("timestamp", "created_at", "createdAt", "create_time", "created", "time", "date")
 _THREAD = ("conversation_id", "conversationId", "chat_id", "thread_id", "session_id")
@@ -90,7 +90,7 @@ def _conversation(records: Iterable[Record], origin: Origin) -> Conversation:
     missing -= {speaker for speaker, _ in messages}
     unnamed = missing.pop() if len(missing) == 1 else None
     for known, message in messages:
-        speaker = known or (unnamed if first(message, *_WHO[:5]) else None)
+        speaker = known or (unnamed if first(message, "role", "from", "author", "sender", "speaker") else None)
         if speaker is None:
             if message.get("role") == "attachment":  # `toffee read --json` reads its own output
                 files = file_names(message.get("files"))

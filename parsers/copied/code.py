@@ -11,13 +11,18 @@ _LANGUAGES = (
 _LANGUAGE = re.compile(_LANGUAGES, re.IGNORECASE)
 _ANY_NAME = re.compile(r"[a-z][a-z0-9+#-]{0,15}")
 _COPY = re.compile(
-    r"([a-z+#]{1,15})?(?:Copy(?: code)?(?:Edit)?|Code kopieren|Kopieren|Copier(?: le code)?|Copiar(?: código| el código)?"
-    r"|Copia(?: codice)?|Копировать(?: код)?|复制(?:代码)?|複製(?:程式碼)?|コードをコピーする|コピーする|코드 복사|복사)"
+    r"([a-z+#]{1,15})?(?:Copy(?: code)?(?:Edit)?|Code kopieren|Kopieren|Copier(?: le code)?|Copiar(?:(?: el)? código)?"
+    r"|Copia(?: codice)?|Копировать(?: код)?|复制(?:代码)?|複製(?:程式碼)?|(?:コードを)?コピーする|(?:코드 )?복사)"
 )
 _OTHER_BUTTONS = ("Edit", "Download", "Run", "Bearbeiten", "Modifier", "Editar", "Modifica", "编辑", "編集する", "편집")
 _PROSE_LANGUAGES = ("text", "plaintext", "markdown", "md")
+# What marks a line as code although it starts with a capital.
 _CODE_SIGNS = re.compile(
-    r"[;{}\[(,\\]$|^[\w.\[\]]++\s*+(?:[-+*/:]?=|<-|\()|^[A-Z_]{2,}+(?:\s++[^a-z\s]|\s++[\w.]++(?:$|[,.(]\S| [A-Z=<>]| \S+$)|$)|^[A-Z]\w++[.-][A-Za-z]"
+    r"""[;{}\[(,\\]$
+    | ^[\w.$\[\]]++(?:,\ \w++)*+(?:\s*+(?:[-+*/:]?=|<-)|\()  # an assignment or a call
+    | ^[A-Z_]{2,}+(?:$|\s++[^a-z\s]|\s++[\w.]++(?:$|[,.(]\S|\ [A-Z=<>]|\ \S++$))  # SQL, or a Dockerfile
+    | ^[A-Z]\w++(?:\.[A-Za-z]|-[A-Z]) | ^End\ [A-Z]\w++$""",
+    re.VERBOSE,
 )
 _SENTENCE = re.compile(r"(?:\d\d?[.)] )?([^\x00-\x7f]|[A-Z])")
 
@@ -56,7 +61,7 @@ def _opening(lines: list[str], at: int) -> tuple[str, int]:
         len(name) > 1
         and _LANGUAGE.fullmatch(name)
         and not _is_prose(second)
-        and re.search(r"[-=(<{/#$.]| \w+ ", second)
+        and re.search(r"[-=(<{/#$.]|^[a-z]+ ", second)
     ):
         language, rest = name, ahead[1:]
     else:

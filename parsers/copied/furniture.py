@@ -6,8 +6,7 @@ _EDGE_LINE = re.compile(
     r"""[-_*=─ ]{3,}+ | </?details[^<>]*+> | \#{1,6}\ \[top\]\(.* | <a\ (?:id|name)=[^<>]*+></a> | <time\b.*</time>
     | [*_(\[]{0,2}(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?[ T]|[A-Z][a-z]{2,8}\ \d\d?,\ \d{4},?\ (?:at\ )?)
         \d\d?:\d\d[\d:.]*+Z?(?:\s?[AaPp][Mm])?(?:\ ·\ .*)?[*_)\]]{0,2}
-    | \d+\ ?/\ ?\d+(?<=[ /][2-9])(?<=\ /\ \d)
-    | [*_]?(?:Powered\ by|Exported\ (?:with|by|from|using|on))\ .*
+    | [*_]?(?:Powered\ by\ .*Export|Exported\ (?:with|by|from|using|on)\ ).*
     | Skip\ to\ content | Chat\ history | Conversation\ with\ Gemini | Show\ (?:more|less|thinking|drafts)
     | Memory\ updated | Updated\ saved\ memory | Copy\ link | No\ file\ chosen.*
     | (?:Thought|Reasoned|Worked)\ (?:about\ .{1,60}\ )?for\ (?:\d|a\ ).{0,25} | Searched\ \d+\ sites?""",
@@ -15,11 +14,13 @@ _EDGE_LINE = re.compile(
 )
 # A person may well type one of these, so they go only beside other words.
 _BUTTON = re.compile(
-    r"ChatGPT|Copy|Edit|Retry|Share|Sources|Regenerate|4o(?: mini)?|o[134](?:-mini|-preview)?(?:-high)?|\d\d?:\d\d(?:\s?[AaPp][Mm])?"
+    r"ChatGPT|Copy|Edit|Retry|Share|Sources|Regenerate|4o(?: mini)?|o[134](?:-mini|-preview)?(?:-high)?"
+    r"|\d\d?:\d\d(?:\s?[AaPp][Mm])?|\d ?/ ?\d"
 )
 _NOTICE = re.compile(
-    r"(?:(?:Copy)?Retry)?(?:(?:ChatGPT|Claude|Gemini)(?: is AI and)? can make mistakes[.,]|AI-generated, for reference only"
-    r"|Gemini may display inaccurate info|Claude does not have (?:the ability to run the code|internet access))"
+    r"(?:^|(?:Copy)?Retry)(?:(?:ChatGPT|Claude|Gemini)(?: is AI and)? can make mistakes[.,]|AI-generated, for reference"
+    r"|Gemini may display inaccurate info|Claude does not have (?:the ability to run the code|internet access))",
+    re.MULTILINE,
 )
 _FOOTER_CHARS = 300
 _ECHO_CHARS = 30
@@ -27,8 +28,7 @@ _ECHO_CHARS = 30
 
 def without_furniture(message: str) -> str:
     if notice := _NOTICE.search(message, max(0, len(message) - _FOOTER_CHARS)):
-        if notice.start() == 0 or message[notice.start() - 1] == "\n" or "Retry" in notice[0]:
-            message = message[: notice.start()]
+        message = message[: notice.start()]
     lines = message.split("\n")
     start, end = 0, len(lines)
     for patterns, least in (((_EDGE_LINE,), 0), ((_EDGE_LINE, _BUTTON), 1)):

@@ -8,27 +8,38 @@ from parsers.chats.speakers import Speaker, platform_named, speaker_named
 from parsers.fences import code_blocks
 
 _YOU_SAID = (
-    "You said|You asked|Vous avez dit|Du hast gesagt|Sie haben gesagt|Du sagtest|Dijiste|Tú dijiste|Has dicho|Você disse|"
-    "Disse|Hai detto|Jij zei|Je zei|Du sa|Du sade|Du sagde|Powiedziałeś\\(-aś\\)|Napisałeś|Twoja wiadomość|Вы сказали|Ви сказали|"
-    "Siz şöyle dediniz|Anda berkata|Bạn đã nói|你说|您说|你說|您說|あなたの発言|あなたのプロンプト|나의 말"
+    "You said|You asked|Vous avez dit|Du hast gesagt|Sie haben gesagt|Du sagtest|Dijiste|Tú dijiste|Has dicho"
+    "|Você disse|Disse|Hai detto|Jij zei|Je zei|Du sa|Du sade|Du sagde|Napisałeś|Вы сказали|Ви сказали|Anda berkata"
+    "|Bạn đã nói|你说|您说|你說|您說|あなたの発言|あなたのプロンプト|나의 말"
 )
 _SAID = (
-    "said|responded|replied|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|zei|sa|sade|sagde|powiedział|сказал|"
-    "сказав|berkata|đã nói|说|說|の発言|の回答|의 말"
+    "said|responded|replied|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|zei|sa|sade|sagde|powiedział|сказал"
+    "|сказав|berkata|đã nói|说|說|の発言|の回答|의 말"
 )
-_CLOCK = r"(?:\[[\d\s:/.,TAPMapm-]{4,30}+\] ?)?"
+_MARK = r"(?:#{1,6} |\*\*)?"
+_BOLD = r"(?:\*\*|__)"
+_TIME_BEFORE = r"(?:\[[\d\s:/.,TAPMapm-]{4,30}+\] ?)?"
+_TIME_AFTER = r"(?: ?[(\[][^()\]]{1,40}+[)\]])?"
+_NAME_AND_TIME = r"[^:：]{1,80}+(?:(?<=\d):\d[^:：]{0,30}+){0,3}+"
 # The first form that fits a line is its style.
-_FORMS = (
-    ("said", re.compile(rf"(?:#{{1,6}} |\*\*)?(?P<name>{_YOU_SAID})(?:\s?[:：](?:\*\*)?\s?|$|(?= .*…$))")),
-    ("said", re.compile(rf"(?:#{{1,6}} |\*\*)?(?P<name>\w[\w .-]{{0,39}}?)(?: |(?=[^ -~]))(?:{_SAID})\s?[:：]?(?:\*\*)?$", re.IGNORECASE)),
-    ("said", re.compile(r"(?:#{1,6} |\d\d?:\d\d ?(?:[AaPp][Mm])?)?(?P<name>Claude) responded: ?")),
-    ("heading", re.compile(r"(?P<level>#{1,6})[ \t]++(?P<name>[^:：]{1,80}+(?:(?<=\d):\d[^:：]{0,30}+){0,3}+)(?:[:：][*_]{0,2}\s?|$)")),
-    ("summary", re.compile(r"(?:<details[^<>]{0,40}>\s?)?<summary>(?P<name>.{1,80}?)</summary>")),
-    ("bold", re.compile(rf"(?:> )?{_CLOCK}[^\w\s*-]{{0,3}} ?_?(?:\*\*|__)(?P<name>[^*]{{1,80}}?)(?:[:：](?:\*\*|__)_?\s?|(?:\*\*|__)_?(?: ?[(\[][^()]{{1,40}}[)\]])?(?:\s?[:：]\s?|$))")),
-    ("ruled", re.compile(r"(?:[=─━-]{2,40}+ ?|[\[【<])(?P<name>[^\]】>=─━]{1,60}?)(?: ?[=─━-]{2,40}+$|[\]】>](?:[:：]\s?|$))")),
-    ("colon", re.compile(rf"{_CLOCK}(?P<name>(?![-*+>|] )[^\s:：][^:：(\[]{{0,40}}+)(?:[(\[][^()\]]{{1,40}}+[)\]])?[:：](?:\s|$|(?<=：))")),
-    ("bare", re.compile(r"(?P<name>[^\W\d][\w@.+ -]{0,50}+)$")),
-)  # fmt: skip
+_FORMS = [
+    (style, re.compile(form))
+    for style, form in (
+        ("said", rf"{_MARK}(?P<name>{_YOU_SAID})(?:\s?[:：](?:\*\*)?\s?|$|(?= .*…$))"),
+        ("said", rf"{_MARK}(?P<name>\w[\w .-]{{0,39}}?)(?: |(?=[^ -~]))(?i:{_SAID})\s?[:：]?(?:\*\*)?$"),
+        ("said", r"(?:#{1,6} |\d\d?:\d\d ?(?i:[ap]m)?)?(?P<name>Claude) responded: ?"),
+        ("heading", rf"(?P<level>#{{1,6}})[ \t]++(?P<name>{_NAME_AND_TIME})(?:[:：][*_]{{0,2}}\s?|$)"),
+        ("summary", r"(?:<details[^<>]{0,40}>\s?)?<summary>(?P<name>.{1,80}?)</summary>"),
+        (
+            "bold",
+            rf"(?:> )?{_TIME_BEFORE}[^\w\s*-]{{0,3}} ?_?{_BOLD}(?P<name>[^*]{{1,80}}?)"
+            rf"(?:[:：]{_BOLD}_?\s?|{_BOLD}_?{_TIME_AFTER}(?:\s?[:：]\s?|$))",
+        ),
+        ("ruled", r"(?:[=─━-]{2,40}+ ?|[\[【<])(?P<name>[^\]】>=─━]{1,60}?)(?: ?[=─━-]{2,40}+$|[\]】>](?:[:：]\s?|$))"),
+        ("colon", rf"{_TIME_BEFORE}(?P<name>(?![-*+>|] )[^\s:：][^:：(\[]{{0,40}}+){_TIME_AFTER}(?::(?:\s|$)|：\s?)"),
+        ("bare", r"(?P<name>[^\W\d][\w@.+ -]{0,50}+)$"),
+    )
+]
 _IS_YOU = re.compile(_YOU_SAID)
 _DETAIL = re.compile(r"<[^<>]*+>|\s[(\[].*|\s[-–—·|@•]\s.*|\s#?\d{1,4}+(?:[/:-]\d.*)?$")
 _WORDS = re.compile(r"[^\W\d_](?:.*[^\W_])?")
@@ -74,10 +85,8 @@ def _outside_fences(text: str) -> Iterator[tuple[int, int]]:
 
 def _label(line: str, start: int) -> Label | None:
     opening = line if len(line) <= _LABEL_CHARS else line[:_LABEL_CHARS] + "\0"  # so that no form finds its end there
-    for style, form in _FORMS:
-        if found := form.match(opening):
-            break
-    else:
+    style, found = next(((style, found) for style, form in _FORMS if (found := form.match(opening))), ("", None))
+    if not found:
         return None
     words = _WORDS.search(_DETAIL.sub("", found["name"].strip("*_ ")))
     if not words or words[0].count(" ") > 3:

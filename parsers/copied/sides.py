@@ -23,31 +23,50 @@ def speaker_labels(labels: list[Label], strict: bool) -> list[Label]:
     groups: dict[Key, list[Label]] = {}
     for label in labels:
         groups.setdefault((label.style, label.name), []).append(label)
-    common = sorted(groups, key=lambda key: -len(groups[key]))
-    people = [key for key in common if groups[key][0].speaker == "user"][:_CANDIDATES]
-    assistants = [key for key in common if groups[key][0].speaker == "assistant"][:_CANDIDATES]
+    groups = dict(sorted(groups.items(), key=lambda entry: -len(entry[1])))
+    choices = [
+        choice
+        for person, assistant in _pairs(groups, labels)
+        if not (strict and _COMMON_WORDS & {person[1], assistant[1]})
+        and (_exchanges(choice := _merged(groups[person], groups[assistant])) or person[0] == "said")
+    ]
+    if not strict:
+        choices += _strangers(list(groups.values())[:_CANDIDATES])
+    if not any(choice[0].style == "said" for choice in choices):  # a copy of one exchange has only one of the two
+        choices += [group for (style, _), group in groups.items() if style == "said" and group[0].speaker][:1]
+    choices = [choice for choice in choices if not _is_header(choice)] or choices
+    return _with_others(_without_quotations(min(choices, key=_rank)), labels) if choices else []
+
+
+def _without_quotations(choice: list[Label]) -> list[Label]:
+    """Answers say "You said:" too. The page's own label is in the form of its first, and has an answer after it."""
+    if choice[0].style != "said":
+        return choice
+    inline = next((label.inline for label in choice if label.speaker == "user"), False)
+    alike = [label for label in choice if label.speaker != "user" or inline or not label.inline]
+    kept = alike[:1]
+    for label, following in zip(alike[1:], [*alike[2:], None], strict=False):
+        if not (kept[-1].speaker != "user" and label.speaker == "user" and following and following.speaker == "user"):
+            kept.append(label)
+    return kept
+
+
+def _rank(choice: list[Label]) -> tuple[int, int]:
+    # A copy may start below the first prompt's label, so what stands above "ChatGPT said:" is that prompt.
+    unlabelled_start = choice[0].style == "said" and choice[0].speaker == "assistant" and len(choice) > 1
+    start = next((label.start for label in choice if label.speaker == "user"), choice[0].start)
+    return -1 if unlabelled_start else start, -_exchanges(choice)
+
+
+def _pairs(groups: dict[Key, list[Label]], labels: list[Label]) -> list[tuple[Key, Key]]:
+    """The person's and the assistant's label, in every combination in which at least one name is known."""
+    people = [key for key, group in groups.items() if group[0].speaker == "user"][:_CANDIDATES]
+    assistants = [key for key, group in groups.items() if group[0].speaker == "assistant"][:_CANDIDATES]
     pairs = [(person, assistant) for person in people for assistant in assistants if person[0] == assistant[0]]
-    for assistant in assistants:
-        if not any(person[0] == assistant[0] for person in people) and (handle := _partner(assistant, labels, -1)):
-            pairs.append((handle, assistant))
-    for person in people:
-        if not any(person[0] == assistant[0] for assistant in assistants) and (name := _partner(person, labels, 1)):
-            pairs.append((person, name))
-    if not pairs:
-        pairs = [(person, assistant) for person in people for assistant in assistants]
-    choices = [_merged(groups[person], groups[assistant]) for person, assistant in pairs
-               if not (strict and _COMMON_WORDS & {person[1], assistant[1]})]  # fmt: skip
-    choices = [choice for choice in choices if _exchanges(choice) or choice[0].style == "said"]
-    said = [choice for choice in choices if choice[0].style == "said"]
-    lone_said = [key for key in assistants + people if key[0] == "said"]
-    if lone_said and not said and (not choices or min(c[0].start for c in choices) > groups[lone_said[0]][0].start):
-        return groups[lone_said[0]]
-    if choices := [choice for choice in choices if not _is_header(choice)] or choices:
-        best = min(choices, key=lambda choice: (_first_prompt(choice), -_exchanges(choice)))
-        if said and _exchanges(best) < max(map(_exchanges, said)) or said and said[0][0].speaker == "assistant":
-            best = max(said, key=_exchanges)
-        return _with_others(best, labels)
-    return [] if strict else _two_strangers([groups[key] for key in common[:_CANDIDATES]])
+    paired = {style for (style, _), _ in pairs}
+    pairs += [(handle, key) for key in assistants if key[0] not in paired and (handle := _partner(key, labels, -1))]
+    pairs += [(key, name) for key in people if key[0] not in paired and (name := _partner(key, labels, 1))]
+    return pairs or [(person, key) for person in people for key in assistants if key[1] not in _COMMON_WORDS]
 
 
 def _merged(prompts: list[Label], answers: list[Label]) -> list[Label]:
@@ -59,10 +78,6 @@ def _merged(prompts: list[Label], answers: list[Label]) -> list[Label]:
 
 def _exchanges(choice: list[Label]) -> int:
     return sum(one.speaker == "user" and two.speaker == "assistant" for one, two in pairwise(choice))
-
-
-def _first_prompt(choice: list[Label]) -> int:
-    return next(label.start for label in choice if label.speaker == "user")
 
 
 def _is_header(choice: list[Label]) -> bool:
@@ -98,7 +113,7 @@ def _partner(known: Key, labels: list[Label], side: int) -> Key | None:
     return None
 
 
-def _two_strangers(groups: list[list[Label]]) -> list[Label]:
+def _strangers(groups: list[list[Label]]) -> list[list[Label]]:
     """Two unknown names that take turns from the top. The one who speaks first is the person."""
     repeated = sorted(
         (group for group in groups if len(group) > 1 and group[0].style != "bare"), key=lambda g: g[0].start
@@ -106,8 +121,12 @@ def _two_strangers(groups: list[list[Label]]) -> list[Label]:
     for prompts, answers in pairwise(repeated):
         choice = _merged(prompts, answers)
         near_top = prompts[0].start < _HEADER_CHARS and prompts[0].style == answers[0].style
-        if near_top and _exchanges(choice) >= max(2, len(prompts) - 1, len(answers)):
-            return choice
+        if (
+            near_top
+            and prompts[0].speaker != "assistant"
+            and _exchanges(choice) >= max(2, len(prompts) - 1, len(answers))
+        ):
+            return [choice]
     return []
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import TextIO
 
+from parsers import limits
 from parsers.chats.citations import without_citations
 from parsers.chats.speakers import platform_named, speaker_named
 from parsers.copied.code import with_fences
@@ -12,6 +13,7 @@ from parsers.copied.furniture import unquoted, without_echo, without_furniture
 from parsers.copied.labels import Label, labels_in
 from parsers.copied.sides import speaker_labels
 from parsers.copied.unlabelled import guess_messages
+from parsers.errors import ParseError
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.text import whole
@@ -25,6 +27,7 @@ _CHAT_LINK = re.compile(
     r"/(?:[\w-]{1,80}/){0,3}(?:c|chat|app|s)/([\w-]{12,64})"
 )
 _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re.MULTILINE)
+_FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
 _LIMIT_OF_PREAMBLE = 5_000
 
 
@@ -37,6 +40,8 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if not origin.alone and suffix not in _TEXT_SUFFIXES:
         return
     text = whole(stream).lstrip("\ufeff")
+    if text.count("\n") > limits.TEXT_LINES:
+        raise ParseError(f"has over {limits.TEXT_LINES:,} lines, the limit for one chat. Split it.")
     may_be_anything = not origin.alone or suffix not in _TEXT_SUFFIXES
     if conversation := labelled(text, strict=may_be_anything):
         yield conversation
@@ -53,7 +58,7 @@ def labelled(text: str, strict: bool) -> Conversation | None:
     if exchanges := list(_NUMBERED_EXCHANGE.finditer(text)):
         return _conversation(_quoted_prompts(text, exchanges), text[: exchanges[0].start()], "")
     front_matter = found[0] if (found := _FRONT_MATTER.match(text)) else ""
-    text = text[len(front_matter) :]
+    text = _FENCE_AFTER_LABEL.sub("\\1\n", text[len(front_matter) :])
     labels = speaker_labels(labels_in(text), strict)
     if not labels:
         return None

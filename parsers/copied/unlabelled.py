@@ -19,8 +19,9 @@ _CLOSES_ANSWER = re.compile(
     r"|[Hh]ope this helps)\b"
 )
 _ASKS = re.compile(
-    r"(?:please|can you|could you|how (?:do|can|would|should) (?:i|we)|i (?:need|want|have|am|get)|i[’']m|help me|give me"
-    r"|tell me|show me|thanks|thank you|ok(?:ay)?\b|what about|now\b|let[’']s (?:go|use)|that (?:didn|doesn|work))",
+    r"(?:please|can you|could you|how (?:do|can|would|should) (?:i|we)|i (?:need|want|have|am|get)|i[’']m"
+    r"|(?:help|give|tell|show) me|thanks|thank you|ok(?:ay)?\b|what about|now\b|let[’']s (?:go|use)"
+    r"|that (?:didn|doesn|work))",
     re.IGNORECASE,
 )
 _ORDERS = re.compile(
@@ -29,16 +30,18 @@ _ORDERS = re.compile(
 _PAGE_SIGN = re.compile(r"^Copy code$|can make mistakes|^Thought for \d", re.MULTILINE)
 # Claude's page once copied as "<prompt>Edit<answer>Retry<notices><the person's initials><prompt>".
 _CLAUDE_BUTTONS = re.compile(
-    r"(?<!\n )(Edit)(?=[A-Z\n])|(?:Copy)?(Retry)(?:\s?Claude (?:does not have|can make)[^.]*+\.(?: (?:Links|Please)[^.]*+\.)?)*+"
+    r"(?<!\n )(Edit)(?=[A-Z\n])|(?:Copy)?(Retry)"
+    r"(?:\s?Claude (?:does not have|can make)[^.]*+\.(?: (?:Links|Please)[^.]*+\.)?)*+"
     r"(?:\s*+[A-Z]{1,2}\n|[A-Z]{1,2}?(?=[A-Z][a-z' ]|[a-z])|\s*+$)"
 )
+_QUOTE = re.compile(r"((?:^>(?!>>).*+\n?)++)", re.MULTILINE)
 _PROMPT_CHARS = 400
 _LONG_PROSE_CHARS = 2_000
 
 
 def guess_messages(text: str, plain_text: bool) -> list[tuple[Role, str]]:
-    """Empty if nothing suggests a chat. Long prose in `plain_text`, as against Markdown, has the benefit of the doubt."""
-    if messages := _between_buttons(text):
+    """Empty if nothing suggests a chat. Long prose has the benefit of the doubt in `plain_text`, not in Markdown."""
+    if messages := _between_buttons(text) or _quoted_prompts(text):
         return messages
     lines = text.strip().split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
@@ -63,6 +66,15 @@ def _between_buttons(text: str) -> list[tuple[Role, str]]:
     if len(messages) % 2:
         messages.append(("assistant", text[start:]))
     return messages
+
+
+def _quoted_prompts(text: str) -> list[tuple[Role, str]]:
+    """Notes often have each prompt as a block quote, with the answer below it."""
+    preamble, *pieces = _QUOTE.split(text)
+    heading_at_most = not preamble.strip() or (preamble.lstrip().startswith("# ") and "\n" not in preamble.strip())
+    if not heading_at_most or not pieces or not pieces[1].strip() or (len(pieces) < 4 and "?" not in pieces[0]):
+        return []
+    return [("assistant" if number % 2 else "user", piece) for number, piece in enumerate(pieces)]
 
 
 def _is_chat(text: str, lines: list[str], plain_text: bool) -> bool:

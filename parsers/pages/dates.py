@@ -44,7 +44,8 @@ def read_date(line: str) -> tuple[float | None, str]:
     if not clocks:
         return None, ""
     clock, lower = clocks[-1], line.lower()
-    day = _MORNING.sub("", _AFTERNOON.sub("", line[: clock.start()].lower())).strip()
+    day = line[: clock.start()] or line[clock.end() :].strip().partition(" ")[2]  # in Vietnamese it follows the zone
+    day = _MORNING.sub("", _AFTERNOON.sub("", day.lower())).strip()
     twelve_hours = bool(_AFTERNOON.search(lower) or _MORNING.search(lower))
     hour = int(clock[1]) % 12 + 12 * bool(_AFTERNOON.search(lower)) if twelve_hours else int(clock[1])
     try:
@@ -55,7 +56,7 @@ def read_date(line: str) -> tuple[float | None, str]:
     if offset := _OFFSET.search(line):
         ahead = (int(offset[2]) * 3600 + int(offset[3] or 0) * 60) * (1 if offset[1] == "+" else -1)
     else:
-        ahead = _ZONE_HOURS.get(line.split()[-1], 0) * 3600
+        ahead = sum(_ZONE_HOURS.get(word, 0) for word in line.split()) * 3600
     return moment.timestamp() - ahead, day
 
 

@@ -5,6 +5,8 @@ import re
 from html_to_markdown import ConversionOptions, convert
 from lxml import etree
 
+from parsers import limits
+from parsers.errors import ParseError
 from parsers.fences import fenced
 
 Element = etree._Element
@@ -28,19 +30,20 @@ _REINDENTED = re.compile(r"\n[ \t]{2}")
 
 def parse(markup: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    if markup.count("<") > limits.PAGE_TAGS:
+        raise ParseError(f"has over {limits.PAGE_TAGS:,} HTML tags, the limit for one page. Copy the chat's text.")
     markup = _CONTROL.sub("", markup)
     root = etree.fromstring(markup.encode(errors="replace"), parser) if markup.strip() else None
     return etree.Element("html") if root is None else root
 
 
 def markdown_of(markup: str) -> str:
-    return markdown_in(parse(markup)) if markup.strip() else ""
+    return markdown_in(tidied(parse(markup))) if markup.strip() else ""
 
 
 def markdown_in(element: Element) -> str:
     if next(element.iter("p", "ul", "ol", "table", "h1", "h2", "h3", "h4", "b", "strong", "em", "a"), None) is None:
         return typed_in(element)  # plain text or unrendered Markdown, whose line breaks matter
-    _tidy(element)
     _join_wrapped_lines(element)
     try:
         return (
@@ -52,7 +55,6 @@ def markdown_in(element: Element) -> str:
 
 def typed_in(element: Element) -> str:
     """What a person typed: its line breaks are kept, unless they are only the indentation of the saved page."""
-    _tidy(element)
     pieces: list[str] = []
     reindented = bool(_REINDENTED.match(next((str(text) for text in element.itertext() if str(text).strip()), "")))
     walk = etree.iterwalk(element, events=("start", "end"))
@@ -60,7 +62,7 @@ def typed_in(element: Element) -> str:
         text = (node.text if event == "start" else node.tail if node is not element else "") or ""
         if event == "start" and node.tag == "pre":
             pieces.append(f"\n{fenced(text_of(node), _language_of(node))}\n")
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
             continue
         if node.tag == "code":
             pieces.append("`")
@@ -80,19 +82,27 @@ def text_of(element: Element) -> str:
     return etree.tostring(element, encoding="unicode", method="text", with_tail=False)
 
 
-def _tidy(root: Element) -> None:
+def _empty(element: Element) -> None:
+    element.clear(keep_tail=True)  # type: ignore[call-arg]
+
+
+def tidied(root: Element) -> Element:
+    """Leaves the words, each formula once and plain code blocks. `markdown_in` and `typed_in` expect this."""
     for element in list(root.iterdescendants()):
+        if not element.attrib:
+            continue
         marks = f"{element.get('class', '')} {element.get('data-testid', '')}"
         if _FURNITURE.search(marks):
-            element.clear(keep_tail=True)
+            _empty(element)
         elif tex := element.get("data-math") or ("katex" in marks and _tex_in(element)):
             dollars = "$$" if "katex-display" in marks or "math-block" in marks else "$"
-            element.clear(keep_tail=True)
+            _empty(element)
             element.text = f"{dollars}{tex.strip()}{dollars}"
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for block in list(root.iter("pre")):
         if next(block.iterancestors("pre"), None) is None:
             _plain_code_block(block)
+    return root
 
 
 def _join_wrapped_lines(root: Element) -> None:
@@ -130,7 +140,7 @@ def _plain_code_block(block: Element) -> None:
         source.clear()
     banner = (text_of(block).strip() if source is not block else "") or _take_banner(block)
     language = language or (banner.lower() if _LANGUAGE_LABEL.fullmatch(banner) else "")
-    block.clear(keep_tail=True)
+    _empty(block)
     etree.SubElement(block, "code", {"class": f"language-{language}"} if language else {}).text = code
 
 
@@ -140,7 +150,7 @@ def _take_banner(block: Element) -> str:
             label = text_of(before).strip() if before.tag == "div" else ""
             if not _LANGUAGE_LABEL.fullmatch(label):
                 break
-            before.clear(keep_tail=True)
+            _empty(before)
             return label
         if (parent := block.getparent()) is None:
             break

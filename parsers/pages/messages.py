@@ -19,6 +19,7 @@ _ROLE_CLASS = re.compile(
 
 class Layout(NamedTuple):
     platform: str
+    sign: str  # in the markup of every such page, to spare a search of the others
     speaker_of: Callable[[Element], Speaker | None]
     words: re.Pattern[str] | None = None  # the class of the elements that hold a message's words, where there are any
 
@@ -30,6 +31,12 @@ def _classes(element: Element) -> list[str]:
 def _chatgpt(element: Element) -> Speaker | None:
     role = element.get("data-message-author-role")
     return speaker_named(role) if role else None
+
+
+def _early_chatgpt(element: Element) -> Speaker | None:
+    if not {"min-h-[20px]", "whitespace-pre-wrap"} <= set(_classes(element)):
+        return None
+    return "assistant" if any("markdown" in _classes(inner) for inner in element.iter()) else "user"
 
 
 def _gemini(element: Element) -> Speaker | None:
@@ -71,12 +78,13 @@ def _any_exporter(element: Element) -> Speaker | None:
 
 
 LAYOUTS = (
-    Layout("chatgpt", _chatgpt, re.compile("whitespace-pre-wrap|markdown")),
-    Layout("gemini", _gemini, re.compile("query-text|markdown")),
-    Layout("claude", _claude, re.compile("(?:standard|progressive)-markdown")),
-    Layout("deepseek", _deepseek, re.compile("ds-markdown|ds-think-content")),
-    Layout("grok", _grok),
-    Layout("", _any_exporter, re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")),
+    Layout("chatgpt", "data-message-author-role", _chatgpt, re.compile("whitespace-pre-wrap|markdown")),
+    Layout("chatgpt", "min-h-[20px]", _early_chatgpt),
+    Layout("gemini", "<user-query", _gemini, re.compile("query-text|markdown")),
+    Layout("claude", "user-message", _claude, re.compile("(?:standard|progressive)-markdown")),
+    Layout("deepseek", "ds-message", _deepseek, re.compile("ds-markdown")),
+    Layout("grok", "message-bubble", _grok),
+    Layout("", "=", _any_exporter, re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")),
 )
 
 
@@ -84,11 +92,11 @@ def outermost(root: Element, wanted: Callable[[Element], object]) -> Iterator[El
     walk = etree.iterwalk(root, events=("start",))
     for _, element in walk:
         if wanted(element):
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
             yield element
 
 
 def parts_of(message: Element, layout: Layout) -> list[Element]:
     words = layout.words
     parts = list(outermost(message, lambda inner: words and any(map(words.fullmatch, _classes(inner)))))
-    return [part for part in parts if "ds-think-content" not in _classes(part)] if parts else [message]
+    return parts or [message]

@@ -7,20 +7,19 @@ from parsers.chats.speakers import platform_named, speaker_named
 from parsers.copied.transcript import labelled
 from parsers.model import Conversation, Turn
 from parsers.origin import Origin
-from parsers.pages.markup import Element, markdown_in, parse, typed_in
+from parsers.pages.markup import Element, markdown_in, parse, tidied, typed_in
 from parsers.pages.messages import LAYOUTS, Layout, outermost, parts_of
 from parsers.turns import Turns
 
-_SITE_NAME = re.compile(
-    r"^(?:ChatGPT|(?:Google )?Gemini|Claude|DeepSeek|Grok)(?: [-|] |$)| [-|] (?:ChatGPT|(?:Google )?Gemini|Claude|DeepSeek|Grok)$"
-)
+_SITE = r"(?:ChatGPT|(?:Google )?Gemini|Claude|DeepSeek|Grok)"
+_SITE_NAME = re.compile(rf"^{_SITE}(?: [-|] |$)| [-|] {_SITE}$")
 
 
 def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
     root = parse(markup)
     page_title = (root.findtext(".//title") or "").strip() if root.find("head/title") is not None else ""
     title = _SITE_NAME.sub("", page_title)
-    for layout in LAYOUTS:
+    for layout in (layout for layout in LAYOUTS if layout.sign in markup):
         messages = list(outermost(root, layout.speaker_of))
         speakers = set(map(layout.speaker_of, messages))
         # Any site may have a class named "user"; only a chat has both sides.
@@ -29,7 +28,7 @@ def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
                 "", title, layout.platform or platform_named(page_title) or "page", _turns(messages, layout)
             )
             return
-    if conversation := labelled(markdown_in(root), strict=True):
+    if conversation := labelled(markdown_in(tidied(root)), strict=True):
         conversation.title = conversation.title or title
         yield conversation
     elif origin.alone:
@@ -42,10 +41,10 @@ def _turns(messages: list[Element], layout: Layout) -> list[Turn]:
         speaker, message_id = layout.speaker_of(message), message.get("data-message-id", "")
         if speaker == "user":
             images = ["image" for _ in message.iter("img") if layout.platform]
-            text = "\n".join(map(typed_in, parts_of(message, layout)))
+            text = "\n".join(map(typed_in, parts_of(tidied(message), layout)))
             turns.add("user", text if layout.platform else _without_label(text), id=message_id, files=images)
         elif speaker == "assistant":
-            text = "\n\n".join(map(markdown_in, parts_of(message, layout)))
+            text = "\n\n".join(map(markdown_in, parts_of(tidied(message), layout)))
             turns.add("assistant", text if layout.platform else _without_label(text), id=message_id)
     return turns.done()
 

@@ -2,14 +2,13 @@
 
 import sys
 from datetime import UTC, datetime
-from pathlib import Path
 
 import click
 import msgspec
 
 from parsers.model import Conversation, Turn
-from parsers.reader import read_source
-from toffee_app.cli.console import note, show
+from toffee_app.cli.console import show
+from toffee_app.sources import read
 
 
 @click.command()
@@ -17,7 +16,7 @@ from toffee_app.cli.console import note, show
 @click.option("--json", "as_json", is_flag=True, help="Print each conversation in full, as one line of JSON.")
 def read_command(source: str, as_json: bool) -> None:
     """Show the conversations in SOURCE: a file, a zip, a folder, - for stdin, or an id in the library."""
-    for conversation in read_source(sys.stdin.buffer if source == "-" else Path(source), note):
+    for conversation in read(source):
         if as_json:
             sys.stdout.buffer.write(_json_line(conversation))
         else:
@@ -43,5 +42,5 @@ def _turn_fields(turn: Turn) -> dict[str, object]:
 def _listing(conversation: Conversation) -> str:
     when = conversation.updated or conversation.created
     day = f"{datetime.fromtimestamp(when, UTC):%Y-%m-%d}" if when else "no date"
-    count = len(conversation.turns)
-    return f"{conversation.title}\n  {conversation.platform}, {day}, {count} turn{'s' * (count != 1)}, id {conversation.id}"
+    turns = f"{len(conversation.turns)} turn{'s' * (len(conversation.turns) != 1)}"
+    return f"{conversation.title}\n  {conversation.platform}, {day}, {turns}, id {conversation.id}"

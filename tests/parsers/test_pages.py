@@ -1,0 +1,78 @@
+import quopri
+
+import pytest
+
+from parsers.errors import ParseError
+from tests.parsers.exports import exchange, read, said
+
+ANSWER = "<p>Use <b>larch</b>.<button>Copy</button></p>"
+PAGES = {
+    "chatgpt": '<h4 class="sr-only">You said:</h4><div data-message-author-role="user"><div>Which?</div></div>'
+    f'<div data-message-author-role="assistant"><div class="markdown">{ANSWER}</div></div>',
+    "gemini": '<user-query><div class="query-text"><span class="cdk-visually-hidden">You said</span><p>\n   Which?\n  </p>'
+    '</div></user-query><model-response><model-thoughts><div class="markdown"><p>hm</p></div></model-thoughts>'
+    f'<div class="markdown">{ANSWER}</div>Listen</model-response>',
+    "claude": f'<div data-testid="user-message"><p>Which?</p></div><div class="font-claude-response">{ANSWER}</div>',
+    "deepseek": '<div class="ds-message">Which?</div><div class="ds-message">Thought<div class="ds-think-content">'
+    f'<div class="ds-markdown"><p>hm</p></div></div><div class="ds-markdown">{ANSWER}</div></div>',
+    "grok": '<div class="items-end"><div class="message-bubble">Which?</div></div>'
+    f'<div class="items-start"><div class="message-bubble">{ANSWER}</div></div>',
+    "page": f'<div class="message user"><h3>You</h3>Which?</div><div class="ai-message"><h3>AI</h3>{ANSWER}</div>',
+    "text": f"<h2>User</h2><p>Which?</p><h2>Assistant</h2>{ANSWER}",
+}  # fmt: skip
+
+
+def page(body):
+    return f"<!DOCTYPE html><html><head><script>email='a@example.com'</script></head><nav>Other chat</nav>{body}</html>"
+
+
+def answer(markup):
+    return said(page(PAGES["chatgpt"].replace(ANSWER, markup)))[1][1]
+
+
+@pytest.mark.parametrize("platform", PAGES)
+def test_only_the_messages_are_read(platform):
+    assert said(page(PAGES[platform])) == exchange("Which?", "Use **larch**.")
+    assert read(page(PAGES[platform]))[0].platform == platform
+
+
+def test_chatgpts_page_before_it_named_roles():
+    message = '<div class="min-h-[20px] whitespace-pre-wrap">{}</div>'.format
+    body = message("Which?") + message(f'<div class="markdown">{ANSWER}</div>')
+    assert said(page(body)) == exchange("Which?", "Use **larch**.")
+
+
+def test_a_page_saved_as_a_single_file():
+    body = quopri.encodestring(page(PAGES["claude"]).encode()).decode()
+    archive = (
+        'From: <Saved>\nContent-Type: multipart/related; boundary="b"\n\n--b\nContent-Type: text/html\n'
+        f"Content-Transfer-Encoding: quoted-printable\n\n{body}\n--b--\n"
+    )
+    assert said(archive) == exchange("Which?", "Use **larch**.")
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        '<pre><div>python<button>Copy</button></div><code class="language-python">if a_b:\n    c()</code></pre>',
+        '<pre><div>Python</div><div class="cm-content"><span>if a_b:</span><br><span>    c()</span></div></pre>',
+        "<div><div>python<button>Copy</button></div><div><pre>if a_b:\n    c()</pre></div></div>",
+    ],
+)
+def test_code_keeps_its_language_and_loses_its_banner(block):
+    assert answer(f"<p>Try:</p>{block}") == "Try:\n\n```python\nif a_b:\n    c()\n```"
+
+
+def test_a_formula_stands_once():
+    formula = '<span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>'
+    assert answer(f"<p>It is {formula}.</p>") == "It is $x^2$."
+
+
+def test_a_formatters_wrapping_goes_and_a_persons_line_breaks_stay():
+    assert answer("<p>\n    Use\n    larch.\n  </p>") == "Use larch."
+    assert said(page(PAGES["chatgpt"].replace("Which?", "if a:\n    *b*")))[0][1] == "if a:\n    *b*"
+
+
+def test_another_site_is_refused():
+    with pytest.raises(ParseError, match="not a chat"):
+        read(page('<p class="user">Ada</p><h2>Question</h2><p>Open?</p><h2>Answer</h2><p>Daily.</p>'))

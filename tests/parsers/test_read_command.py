@@ -1,0 +1,53 @@
+import csv
+import json
+from importlib.resources import files
+
+import pytest
+
+from parsers.reader import read_source
+from tests.parsers.exports import claude
+
+SAMPLE = files("toffee_assets") / "sample" / "conversations.json"
+
+
+def test_json_lines_carry_turns_and_their_code(toffee):
+    result = toffee("read", "-", "--json", stdin=json.dumps([claude("Code?", "Run this:\n```sh\nls\n```")]))
+    conversation = json.loads(result.stdout)
+    assert (conversation["id"], conversation["title"], conversation["platform"]) == ("k1", "Sheds", "claude")
+    assert [turn["role"] for turn in conversation["turns"]] == ["user", "assistant"]
+    assert conversation["turns"][1]["code_blocks"] == [
+        {"language": "sh", "title": "", "purpose": "Run this:", "code": "ls"}
+    ]
+
+
+def test_the_listing_of_the_sample(toffee):
+    assert toffee("read", SAMPLE).stdout.startswith(
+        "Loan reminders for the tool library\n  chatgpt, 2026-03-16, 16 turns"
+    )
+
+
+def test_a_library_id_is_a_source(toffee):
+    toffee("import", SAMPLE)
+    from_file = json.loads(toffee("read", SAMPLE, "--json").stdout)
+    assert json.loads(toffee("read", from_file["id"], "--json").stdout) == from_file
+
+
+def test_a_recognised_file_with_nothing_typed_is_no_failure(toffee, caplog):
+    result = toffee("read", "-", "--json", stdin=json.dumps([claude("")]))
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert "no conversation with a typed message" in caplog.text + result.stderr
+
+
+def test_bad_input_is_one_line_and_exit_1(toffee):
+    result = toffee("read", "-", stdin="")
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+
+
+@pytest.mark.parametrize("folder", ["exports", "reports"])
+def test_real_files_have_the_listed_counts(shared, folder):
+    with (shared / folder / "INDEX.tsv").open(encoding="utf-8", newline="") as index:
+        for row in csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE):
+            conversations = list(read_source(shared / folder / row["file"], print))
+            typed = sum(turn.role == "user" and bool(turn.content) for chat in conversations for turn in chat.turns)
+            assert row["conversations"] in ("-", str(len(conversations))), row["file"]
+            assert row["user_turns"] in ("-", str(typed)), row["file"]
