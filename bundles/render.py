@@ -80,7 +80,7 @@ def item_text(item: Item) -> str:
         text = f"DECIDED: {text}"
         if item.rejected:
             text = f"{text.removesuffix('.')}, REJECTED: {'; '.join(map(one_line, item.rejected))}"
-        if item.reason:
+        if item.reason and item.reason not in item.text:
             text = f"{text.removesuffix('.')}, REASON: {one_line(item.reason)}"
     qualifiers = _qualifiers(item, "" if item.kind == "goal" and section_of(item) == "Notes" else item.label)
     return f"({qualifiers}) {text}" if qualifiers else text

@@ -34,6 +34,8 @@ _SECTION_OF_KIND = {kind: name for name, kind in SECTIONS.items()}
 
 
 def section_of(item: Item) -> str:
+    if item.kind == "goal" and item.label.startswith(LAST_REQUEST):
+        return "Open"
     # A passing request makes sense only beside its answer, so it stands among the notes.
     return "Notes" if item.kind == "goal" and item.label == ASKED else _SECTION_OF_KIND[item.kind]
 

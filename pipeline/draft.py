@@ -28,6 +28,7 @@ class Unit:
     name: str = ""  # the label that opens a list item, or a block's title
     language: str = ""
     quoted: bool = False
+    fenced: bool = False
     lead: "Unit | None" = None  # the heading, list item, table head or introduction that it stands under
     words: list[str] = field(default_factory=list)
     terms: frozenset[str] = frozenset()

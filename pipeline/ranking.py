@@ -8,6 +8,7 @@ from collections import defaultdict
 
 from bundles.fit import item_cost
 from bundles.model import Item, item_id
+from bundles.wording import LAST_REQUEST
 from pipeline.analysis import usage
 from pipeline.draft import Draft
 from pipeline.words import share_within
@@ -17,7 +18,6 @@ _FOCUS_BOOST = 6.0
 _FILLER_SCORE = 0.0006  # below this an item is padding, however much room is left
 _REPEAT_SHARE = 0.85
 _NEIGHBOURS_PER_TERM = 6
-_ESSENTIAL = ("decision", "preference", "goal")
 
 
 def run(draft: Draft) -> None:
@@ -44,7 +44,9 @@ def _distinct(items: list[Item]) -> list[Item]:
     """One item for each wording. Said twice, it cites both turns, and its latest state counts."""
     by_id: dict[str, Item] = {}
     for item in items:
-        item.id = item_id(item.source, item.kind, item.text)
+        # The last request may repeat a goal word for word, and is still an item of its own.
+        role = LAST_REQUEST if item.label.startswith(LAST_REQUEST) else item.kind
+        item.id = item_id(item.source, role, item.text)
         if (twin := by_id.get(item.id)) and not (item.kind == "code" and item.status != "active"):
             item.score = max(item.score, twin.score)
             if twin.origin == "carried":

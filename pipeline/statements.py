@@ -14,10 +14,14 @@ from pipeline.words import share_within
 Act = Literal["goal", "decision", "preference", "request", "question", "open", "remark"]
 
 MAX_CHARS = 290
-CHOICE_THRESHOLD = 0.5
+CHOICE_THRESHOLD = 0.55
 _PREFERENCE_THRESHOLD = 0.45
 _GOAL_THRESHOLD = 0.4
-_ASKS_FOR_WORK = {"order", "produce", "want", "goal"}
+_REQUEST_THRESHOLD = 0.22
+_OPENING = 8  # statements among which a goal is always found
+_ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
+_OWN_ACTS = {"lasting", "later", "tried", "commit"}
+_COMMITS = {"order", "choose", "want", "produce", "imperative", "change", "refuse", "standing", "stance"}
 
 
 @dataclass(eq=False)
@@ -78,9 +82,10 @@ def _continues(group: list[Unit], unit: Unit) -> bool:
         return False
     if last.text.endswith((":", "：", ",")) or last.form == "heading" or "dangling" in unit.cues:
         return True
-    if unit.paragraph != last.paragraph and min(len(unit.text), len(last.text)) > 60:
+    new_line = unit.paragraph != last.paragraph
+    if "shift" in unit.cues or (new_line and (unit.start - last.end > 1 or len(last.text) > 60) and unit.form != "item"):
         return False
-    return _asks(unit) == _asks(last) and unit.cues & {"standing", "later"} <= last.cues
+    return _asks(unit) == _asks(last) and unit.cues & _OWN_ACTS <= last.cues
 
 
 def evidence(draft: Draft, statement: Statement) -> Evidence:
@@ -114,21 +119,26 @@ def statements(draft: Draft) -> list[Statement]:
     for statement, worth, choice, preference, goal in zip(found, *scores, strict=True):
         statement.worth, statement.confidence = worth, choice
         statement.act = _act(statement, preference, goal)
-    if found and not any(statement.act == "goal" for statement in found[:8]):
-        max(zip(found[:8], scores[3], strict=False), key=lambda pair: pair[1])[0].act = "goal"
+    opening = [pair for pair in zip(found[:_OPENING], scores[3], strict=False) if not pair[0].cues & {"commit", "lasting"}]
+    if opening and not any(statement.act == "goal" for statement, _ in opening):
+        max(opening, key=lambda pair: pair[1] * (1 if pair[0].exchange.number else 3))[0].act = "goal"
     return found
 
 
 def _act(statement: Statement, preference: float, goal: float) -> Act:
     cues = statement.cues
-    if goal >= _GOAL_THRESHOLD:
+    if "commit" in cues and not statement.is_question and not cues & {"hedge", "lasting"}:
+        return "decision"
+    if goal >= _GOAL_THRESHOLD and "lasting" not in cues:
         return "goal"
+    is_request = bool(cues & _ASKS_FOR_WORK) or statement.confidence >= _REQUEST_THRESHOLD
     if statement.is_question:
-        return "question"
+        return "request" if is_request else "question"
     if "later" in cues and not cues & {"order", "choose", "produce"}:
         return "open"
-    if preference >= _PREFERENCE_THRESHOLD or "lasting" in cues:
+    if preference + 0.2 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or "lasting" in cues:
         return "preference"
-    if not cues & {"hedge", "failure"} and statement.confidence + 0.2 * ("choose" in cues) >= CHOICE_THRESHOLD:
+    leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.1 * (not cues & _COMMITS)
+    if not cues & {"hedge", "failure"} and len(statement.terms) > 1 and statement.confidence + leaning >= CHOICE_THRESHOLD:
         return "decision"
-    return "request" if cues & _ASKS_FOR_WORK else "remark"
+    return "request" if is_request else "remark"

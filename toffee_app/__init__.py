@@ -1,1 +1,58 @@
-"""Toffee's public API."""
+"""Toffee's public API. Only the names in `__all__` are public.
+
+They are imported on first use, so that the command line and the hooks start fast.
+"""
+
+TYPE_CHECKING = False  # importing `typing` for this would slow every hook
+if TYPE_CHECKING:
+    from bundles.errors import BundleError
+    from bundles.model import Bundle, Item
+    from parsers.errors import ParseError
+    from parsers.model import Conversation, Turn
+    from pipeline.errors import PipelineError
+    from toffee_app.agents.focus import Focus
+    from toffee_app.agents.knowledge import Knowledge
+    from toffee_app.bundle_files import load, save, verify
+    from toffee_app.errors import USER_ERRORS, ToffeeError
+    from toffee_app.packing import pack, read, render
+
+_HOMES = {
+    "bundles.errors": ("BundleError",),
+    "bundles.model": ("Bundle", "Item"),
+    "parsers.errors": ("ParseError",),
+    "parsers.model": ("Conversation", "Turn"),
+    "pipeline.errors": ("PipelineError",),
+    "toffee_app.agents.focus": ("Focus",),
+    "toffee_app.agents.knowledge": ("Knowledge",),
+    "toffee_app.bundle_files": ("load", "save", "verify"),
+    "toffee_app.errors": ("USER_ERRORS", "ToffeeError"),
+    "toffee_app.packing": ("pack", "read", "render"),
+}
+__all__ = [
+    "USER_ERRORS",
+    "Bundle",
+    "BundleError",
+    "Conversation",
+    "Focus",
+    "Item",
+    "Knowledge",
+    "ParseError",
+    "PipelineError",
+    "ToffeeError",
+    "Turn",
+    "load",
+    "pack",
+    "read",
+    "render",
+    "save",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

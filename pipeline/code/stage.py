@@ -13,11 +13,11 @@ from pipeline.phrasing import shortened
 from pipeline.scorer import Evidence
 from pipeline.words import likeness, share_within
 
-WORK_WORTH = 2.0
+WORK_WORTH = 4.0
+SIZE_POWER = 0.3
 _MIN_CHANCE = 0.04
 _LOOK_AHEAD = 12  # later works that one is compared with
 _SHELLS = ("bash", "sh", "shell", "console", "powershell", "cmd", "zsh")
-_SPACING_MATTERS = re.compile(r'"""|\'\'\'|`|<<')
 _OUTLINE_ENTRIES = 10
 
 
@@ -41,7 +41,8 @@ def run(draft: Draft) -> None:
 
 
 def _size_factor(work: Work) -> float:
-    return 1.0
+    """A longer piece holds more of the work, though less than in proportion."""
+    return float((len(work.text) / 1000) ** SIZE_POWER)
 
 
 def _newest(work: Work) -> Work:

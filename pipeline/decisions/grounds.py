@@ -4,7 +4,7 @@ from pipeline.draft import Draft
 from pipeline.phrasing import shortened
 
 _PHRASE = r"((?:[^,;:.!?()，；。！？、]|\.(?=\w)){2,60}?)"
-_PHRASE_END = r"(?= ?(?:$|[,;:!?()，；。！？、]|\.(?!\w)|<because>|<boundary>))"
+_PHRASE_END = r"(?= ?(?:$|[,;:!?()，；。！？、]|\.(?!\w)|<since>|<so_that>|<boundary>))"
 _CLAUSE = r"((?:[^;.!?；。！？]|\.(?=\w)){6,200})"
 _SENTENCE_START = r"(?:^|(?<=[.!?;。！？]))\s*"
 _REASON_CHARS = 140
@@ -21,13 +21,13 @@ def rejected_in(draft: Draft, text: str) -> list[str]:
 
 
 def reason_in(draft: Draft, text: str) -> str:
-    for template in (rf"<because>,? ?{_CLAUSE}", rf"{_SENTENCE_START}{_CLAUSE}<therefore>"):
+    for template in (rf"(?:<since>|<so_that>),? ?{_CLAUSE}", rf"{_SENTENCE_START}{_CLAUSE}<therefore>"):
         if (match := draft.lexicon.pattern(template).search(text)) and draft.lexicon.terms(match[1]):
             return shortened(match[1].strip(" ,，、"), _REASON_CHARS)
     return ""
 
 
 def without_reason(draft: Draft, text: str, reason: str) -> str:
-    """The choice alone, where the reason simply ends it; otherwise the text as it is."""
-    match = draft.lexicon.pattern(r",? *<because>,? ?$").search(text.rstrip(".。! ").removesuffix(reason))
+    """The choice alone, where a cause simply ends it. A purpose ("so that ...") is part of the choice, and stays."""
+    match = draft.lexicon.pattern(r",? *<since>,? ?$").search(text.rstrip(".。! ").removesuffix(reason))
     return text[: match.start()] if reason and match and draft.lexicon.terms(text[: match.start()]) else text

@@ -1,5 +1,6 @@
 """What failed, what is still open, and where the chat stopped."""
 
+from bundles.model import Kind
 from bundles.wording import LAST_REQUEST
 from pipeline.decisions.proposals import closing_question, proposed_fix
 from pipeline.draft import Draft, Exchange, Unit
@@ -74,9 +75,10 @@ def add_last_request(draft: Draft) -> None:
     state = "answered" if exchange.answer else "not answered yet"
     if exchange.answer and _was_cut_off(draft, exchange.answer[-1]):
         state = "the answer may be cut off"
-    draft.add("open", joined(draft, units), units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
+    kind: Kind = "goal" if state == "answered" else "open"
+    draft.add(kind, joined(draft, units), units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
     for statement in last:
-        statement.taken |= statement.act in ("question", "remark")
+        statement.taken |= statement.act in ("question", "remark", "request")
 
 
 def _was_cut_off(draft: Draft, unit: Unit) -> bool:

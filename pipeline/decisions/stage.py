@@ -13,7 +13,7 @@ from pipeline.phrasing import joined, shortened
 from pipeline.statements import Statement, statements
 from pipeline.tool_calls import add_failed_commands
 
-DECISION_WORTH = 1.0
+DECISION_WORTH = 2.5
 TAKEN_UP = "suggested by the AI, then built on"
 
 
@@ -45,7 +45,7 @@ def _add_decisions(draft: Draft) -> None:
                 _add_stated(draft, statement)
     for note, echo in taken_up(draft):
         if note.units[-1].turn not in answered:
-            draft.add("decision", note.text, [*note.units, echo], DECISION_WORTH * 0.8, label=TAKEN_UP)
+            draft.add("decision", note.text, [*note.units, echo], DECISION_WORTH * 0.4, label=TAKEN_UP)
             note.taken = True
 
 
@@ -53,7 +53,7 @@ def _add_stated(draft: Draft, statement: Statement) -> Item:
     reason = reason_in(draft, statement.text)
     text = without_reason(draft, statement.text, reason)
     statement.taken = True
-    worth = DECISION_WORTH * statement.confidence + statement.worth
+    worth = DECISION_WORTH * (1 if "commit" in statement.cues else statement.confidence) + statement.worth
     return draft.add("decision", text, statement.units, worth, rejected=rejected_in(draft, text), reason=reason)
 
 

@@ -4,47 +4,54 @@ from msgspec.structs import replace
 
 from bundles.model import Origin, Passage
 from bundles.readback import find_bundles
-from bundles.redact import redact
+from bundles.redact import redact_together
 from bundles.tokens import count_tokens
 from parsers.model import Turn
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.parse.units import split_turn
+from pipeline.parse.voice import mark_pasted
 from pipeline.phrasing import without_filler
 from pipeline.words import terms_of, words_of
 
 _SPEAKERS: dict[str, Origin] = {"user": "user", "assistant": "assistant", "attachment": "pasted"}
 _BLOCK_CHARS_READ = 20_000
-_LONG_PROMPT_CHARS = 2500
-_OWN_VOICE = {"order", "choose", "want", "goal", "produce", "ask", "standing", "failure", "situation", "refuse"}
 
 
 def run(draft: Draft) -> None:
     if draft.redact:
         _redact(draft)
+    answered: set[str] = set()
     for turn in draft.conversation.turns[draft.turns.start : draft.turns.stop]:
         draft.source.tokens += count_tokens(turn.content)
-        if turn.role != "tool":
-            draft.units += _units(draft, turn)
+        if turn.role == "tool":
+            continue
+        units = _units(draft, turn)
+        if turn.role == "user":
+            mark_pasted(units, answered)
+        elif turn.role == "assistant":
+            answered.update(unit.text for unit in units)
+        draft.units += units
     draft.exchanges = _exchanges(draft.units)
 
 
 def _redact(draft: Draft) -> None:
-    # Before splitting, so that no excerpt can hold part of a secret.
-    def clean(text: str) -> str:
-        text, found = redact(text)
-        draft.redactions += found
-        return text
+    """Before splitting, so that no excerpt can hold part of a secret; all at once, so that its repeats go too."""
+    conversation = draft.conversation
+    texts = [conversation.title, *conversation.instructions]
+    for turn in conversation.turns:
+        texts += [turn.content, *turn.files, *([turn.tool.command] if turn.tool else [])]
+    redacted, draft.redactions = redact_together(texts)
+    clean = dict(zip(texts, redacted, strict=True))
 
     def clean_turn(turn: Turn) -> Turn:
-        tool = turn.tool and replace(turn.tool, command=clean(turn.tool.command))
-        return replace(turn, content=clean(turn.content), files=[clean(name) for name in turn.files], tool=tool)
+        tool = turn.tool and replace(turn.tool, command=clean[turn.tool.command])
+        return replace(turn, content=clean[turn.content], files=[clean[name] for name in turn.files], tool=tool)
 
-    conversation = draft.conversation
     draft.conversation = replace(
         conversation,
-        title=redact(conversation.title)[0],
+        title=clean[conversation.title],
         turns=[clean_turn(turn) for turn in conversation.turns],
-        instructions=[clean(text) for text in conversation.instructions],
+        instructions=[clean[text] for text in conversation.instructions],
     )
     draft.source.title = draft.conversation.title
 
@@ -64,21 +71,10 @@ def _units(draft: Draft, turn: Turn) -> list[Unit]:
         unit.terms = terms_of(words, draft.lexicon.stop)
         if unit.is_prose:
             unit.words = words
-            unit.cues = draft.lexicon.cues(words_of(without_filler(draft, unit.text)) if speaker == "user" else words)
-    if speaker == "user":
-        _mark_pasted_prose(units)
+            unit.cues = draft.lexicon.cues(words)
+            if speaker == "user" and (bare := without_filler(draft, unit.text)) != unit.text:
+                unit.cues |= draft.lexicon.cues(words_of(bare))
     return units
-
-
-def _mark_pasted_prose(units: list[Unit]) -> None:
-    """In a long prompt, the person speaks at its start and end, and where a paragraph sounds like them."""
-    prose = [unit for unit in units if unit.is_prose]
-    is_long = sum(len(unit.text) for unit in prose) > _LONG_PROMPT_CHARS
-    own = {unit.paragraph for unit in prose[:1] + prose[-1:]} | {u.paragraph for u in prose if u.cues & _OWN_VOICE}
-    for unit in prose:
-        listed_by_person = unit.lead is not None and unit.lead.paragraph in own and unit.form == "item"
-        if unit.quoted or (is_long and unit.paragraph not in own and not listed_by_person):
-            unit.speaker = "pasted"
 
 
 def _exchanges(units: list[Unit]) -> list[Exchange]:

@@ -13,7 +13,7 @@ _LOG = re.compile(
     | (?:Uncaught|Unhandled|Caused\ by:|npm\ (?:ERR|error|WARN)|Error\ in\ ) | (?:error|warning|fatal|panic)(?:\[\w+\])?:
     | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|FAIL|PASSED)\b | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d
     | \S+\.\w{1,4}[:(]\d+ | (?:\(\w+\)\ )?\S+@\S+(?:\ \S+)?\ ?[$%\#]\  | (?:PS\ )?[A-Z]:\\\S*> | -+>\ \d+ | \$\ \w | E\ {3}
-    | \d+\.\d+\.\d+\.\d+\ -""",
+    | \d+\.\d+\.\d+\.\d+\ - | \#\d+\ \d+\.\d+\  | .{0,40}\b(?:Error|ERROR):\ \S""",
     re.VERBOSE,
 )
 _CODE = re.compile(

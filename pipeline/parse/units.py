@@ -30,7 +30,7 @@ def split_turn(text: str, turn: int, speaker: Origin, start: int, end: int) -> l
         is_output = is_output and block.language in ("", "text", "txt", "plaintext", "console", "log", "output")
         if block.code:
             unit = splitter.block("log" if is_output else "code", start + block.start, position, block.code)
-            unit.language, unit.name = block.language, block.title
+            unit.language, unit.name, unit.fenced = block.language, block.title, True
     splitter.unfenced(position, end)
     return splitter.units
 
