@@ -1,0 +1,80 @@
+"""What an agent is told at the start of a session and after compaction, and which memory is its project's."""
+
+from pathlib import Path
+
+from bundles.tokens import count_tokens
+from toffee_app.agents.folders import up_to_git_root
+from toffee_app.agents.hook import log_failure
+from toffee_app.agents.knowledge import Knowledge
+from toffee_app.errors import USER_ERRORS
+from toffee_app.memory import recall, store
+
+BUDGET = 1500
+_KNOWLEDGE_SHARE = 600  # and whatever memory leaves unused
+_MAX_CHARS = 10_000  # Claude Code shows only a preview of more
+_TASK_PROMPTS = 3
+_NAME_CHARS = 70
+
+
+def session_context(directory: Path, log: Path | None = None) -> str:
+    """Project memory, by relevance to the last prompts in `log`, and the Knowledge block. Empty if there is neither."""
+    task, budget = _task(log, directory) if log else "", BUDGET
+    while len(text := _within(budget, directory, task)) > _MAX_CHARS or count_tokens(text) > BUDGET:
+        budget = budget * 9 // 10
+    return text
+
+
+def _within(budget: int, directory: Path, task: str) -> str:
+    reserved = count_tokens(_knowledge(directory, budget * _KNOWLEDGE_SHARE // BUDGET))
+    try:
+        memory = recall.for_directory(directory, task, budget - reserved).strip()
+    except USER_ERRORS as error:
+        log_failure("memory", error)
+        memory = ""
+    return f"{memory}\n\n{_knowledge(directory, budget - count_tokens(memory))}".strip()
+
+
+def _knowledge(directory: Path, budget: int) -> str:
+    try:
+        return Knowledge.of_project(directory).render(budget)
+    except USER_ERRORS as error:
+        log_failure("knowledge", error)
+        return ""
+
+
+def _task(log: Path, directory: Path) -> str:
+    if not log.is_file() or not store.memory_path().exists():
+        return ""
+    from toffee_app.agents.sessions import read_session
+
+    try:
+        conversations = read_session(log, directory, lambda warning: None)
+    except (*USER_ERRORS, OSError):  # a new session's log is still empty
+        return ""
+    prompts = [turn.content for each in conversations for turn in each.turns if turn.role == "user"]
+    return "\n".join(reversed(prompts[-_TASK_PROMPTS:]))
+
+
+def repository_of(directory: Path) -> Path | None:
+    """The root of its git work tree, unless that is the home folder, which holds every other project too."""
+    root = up_to_git_root(directory.resolve())[-1]
+    return root if (root / ".git").exists() and root != Path.home().resolve() else None
+
+
+def memory_for(directory: Path) -> str:
+    """The name of the directory's memory. If it has none, one is started, named after its repository or itself."""
+    from toffee_app.memory import projects
+
+    if project := recall.project_at(directory):
+        return project.name
+    repository, stored = repository_of(directory), store.load()
+    root = repository or directory.resolve()
+    name = wanted = root.name[:_NAME_CHARS] or "root"
+    number = 1
+    while stored.get(name) or name.casefold() == store.PROFILE:
+        number += 1
+        name = f"{wanted}-{number}"
+    # A link covers every folder below, so outside a repository the name alone ties it to the directory, if it can.
+    if repository or name != root.name:
+        projects.link(name, root)
+    return name
