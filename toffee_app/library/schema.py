@@ -68,6 +68,36 @@ MIGRATIONS: list[list[str]] = [
         # Files that were imported whole, so that the same file is not parsed again.
         "CREATE TABLE imported_files (digest BLOB PRIMARY KEY, json BLOB NOT NULL)",
     ],
+    [
+        # What search keeps of each exchange. `engine` is "local" or PROVIDER:MODEL.
+        """CREATE TABLE distilled (
+            exchange INTEGER PRIMARY KEY REFERENCES exchanges ON DELETE CASCADE,
+            engine TEXT NOT NULL,
+            json BLOB NOT NULL
+        )""",
+        # `serial` only grows, so that an open search can load just what is new.
+        """CREATE TABLE vectors (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT,
+            exchange INTEGER NOT NULL UNIQUE REFERENCES distilled ON DELETE CASCADE,
+            size INTEGER NOT NULL,
+            vector BLOB NOT NULL
+        )""",
+        """CREATE TABLE sketches (
+            exchange INTEGER PRIMARY KEY REFERENCES distilled ON DELETE CASCADE,
+            sketch BLOB NOT NULL
+        )""",
+        """CREATE TABLE rooms (
+            exchange INTEGER NOT NULL REFERENCES distilled ON DELETE CASCADE,
+            room TEXT NOT NULL,
+            PRIMARY KEY (exchange, room)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX rooms_by_name ON rooms (room)",
+        """CREATE TABLE files (
+            exchange INTEGER NOT NULL REFERENCES distilled ON DELETE CASCADE,
+            file TEXT NOT NULL,
+            PRIMARY KEY (exchange, file)
+        ) WITHOUT ROWID""",
+    ],
 ]
 
 

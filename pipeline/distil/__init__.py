@@ -1,0 +1,1 @@
+"""Distillation: an exchange reduced to its core, one detail, its rooms and its files."""

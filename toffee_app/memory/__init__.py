@@ -1,0 +1,1 @@
+"""Project memory: what stays useful from one conversation to the next."""

@@ -1,0 +1,1 @@
+"""Search over the library: keywords in the verbatim text, fused with vectors of the distilled text."""
