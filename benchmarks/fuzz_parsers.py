@@ -47,10 +47,11 @@ ODD_BYTES = [
     b'"', b"[", b"}", b"\\", b"<antArtifact>", b"<table>", b"\nCopy code\n", b"99:99:99", "\ue200".encode(), b"<x:y>",
 ]  # fmt: skip
 REPEATED = [
-    " ", "a", "1", "\n", "[", "<", "`", "*", "#", "-", "\\", '"', "{", "a ", "```\n", "```a\n", "<a ", "<div>", "<pre>",
-    "<p>a", "<!--", "<br>", "\ue200", "【", "【1†", "[cite:", "<antArtifact ", "<antArtifact>", "<grok:render", "<think>",
-    "User: a\n", "## chat-1\n", "## chat-1\n> a\n", "python\nCopy code\n", "EditA", "Retry Claude", "\n-----\n", "> a\n",
-    '<div class="outer-cell">', '<p class="user">', '<p class="katex">', "<pre>a</pre>", "<b><i>", '{"a":', '{"a"}\n',
+    ' ', 'a', '1', '\n', '[', '<', '`', '*', '#', '-', '\\', '"', '{', 'a ', '```\n', '```a\n', '<a ', '<div>',
+    '<pre>', '<p>a', '<!--', '<br>', '\ue200', '【', '【1†', '[cite:', '<antArtifact ', '<antArtifact>',
+    '<grok:render', '<think>', 'User: a\n', '## chat-1\n', '## chat-1\n> a\n', 'python\nCopy code\n', 'EditA',
+    'Retry Claude', '\n-----\n', '> a\n', '<div class="outer-cell">', '<p class="user">', '<p class="katex">',
+    '<pre>a</pre>', '<b><i>', '{"a":', '{"a"}\n',
 ]  # fmt: skip
 CARD = '<div class="outer-cell">Gemini<div class="content-cell">Prompted a<br>'
 

@@ -15,6 +15,8 @@ from parsers.registry import JSON_FORMATS, TEXT_FORMATS, Document, Log
 from parsers.values import SHAPE_ERRORS, Record, first
 
 _HEAD_CHARS = 1_000_000  # Takeout's first card comes after a long style sheet
+_STRAY_NULS = 2  # more, and the file is not text
+_LEAD_IN = re.compile(r"\s*+(?://.*+\n|```json[lc5]?\n)++")
 _JSON = re.compile(r'[\s\ufeff]*+(?:\[\s*+)*+(?:\{\s*+(?:["}]|\Z)|(?<=\[)\s*+\]\s*+\Z|\Z)|\s*+(?:\[\s*+){3}')
 _WRAPPERS = (
     "conversations",
@@ -38,16 +40,24 @@ def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
     if not head.strip():
         if origin.alone:
             raise ParseError("is empty. Export, save or copy the chat again.")
-    elif _JSON.match(head):
-        stream = JsonStream(text, origin)
+    elif _JSON.match(head, start := _lead_in(head)):
+        stream = JsonStream(text, origin, start)
         yield from _from_json(stream, iter(stream), origin)
     elif head.lstrip().startswith("<") and (data := viewer.DATA_START.search(head)):
         stream = JsonStream(text, origin, data.end())
         yield from _from_json(stream, map(viewer.unescaped, stream), origin)
-    elif "\0" not in head and (entry := next((entry for entry in TEXT_FORMATS if entry.recognises(head)), None)):
+    elif head.count("\0") <= _STRAY_NULS and (
+        entry := next((entry for entry in TEXT_FORMATS if entry.recognises(head)), None)
+    ):
         for conversation in _guarded(entry.read(text, origin), origin):
             origin.recognised = True
             yield conversation
+
+
+def _lead_in(head: str) -> int:
+    """The length of the comment, or of the fence that JSON was copied in. A second block means a chat about JSON."""
+    lead_in = _LEAD_IN.match(head)
+    return lead_in.end() if lead_in and "\n```" not in head[lead_in.end() :].rstrip().removesuffix("```") else 0
 
 
 def _from_json(stream: JsonStream, values: Iterator[object], origin: Origin) -> Iterator[Conversation]:

@@ -37,7 +37,7 @@ class JsonStream:
         self.damaged = 0
 
     def __iter__(self) -> Iterator[Any]:
-        while mark := self._next_mark():
+        while (mark := self._next_mark()) not in ("", "`"):
             if mark == "[" and not self._in_array:
                 self._in_array, self._at = True, self._at + 1
             elif mark == "]" and self._in_array:
@@ -111,7 +111,7 @@ class JsonStream:
         return True
 
     def _cut_off(self) -> None:
-        self.fault = "is cut off before its end. Export or download it again."
+        self.fault = "is cut off, or damaged at its end. Export or download it again."
         if self._origin.recognised and self._in_array:
             self._origin.note(f"{self._origin.name or 'The input'} {self.fault}")
         elif self._origin.recognised:

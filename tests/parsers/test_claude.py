@@ -36,11 +36,15 @@ def test_unlinked_messages_are_put_in_order():
 @pytest.mark.parametrize(
     ("create", "where"),
     [
-        ('<antThinking>hm</antThinking><antArtifact identifier="a" language="python" title="cut.py">\nx = 1; y = 1\n</antArtifact>', {"id": "a"}),
+        (
+            '<antThinking>hm</antThinking><antArtifact identifier="a" language="python" title="cut.py">'
+            "\nx = 1; y = 1\n</antArtifact>",
+            {"id": "a"},
+        ),
         ([tool("artifacts", id="a", title="cut.py", language="python", content="x = 1; y = 1")], {"id": "a"}),
         ([tool("create_file", path="/out/cut.py", file_text="x = 1; y = 1")], {"path": "/out/cut.py"}),
     ],
-)  # fmt: skip
+)
 def test_artifact_updates_are_replayed_and_shown_once(create, where):
     name = "artifacts" if "id" in where else "str_replace"
     updates = [tool(name, **where, old_str=f"{letter} = 1", new_str=f"{letter} = 2") for letter in "xy"]

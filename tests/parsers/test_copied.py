@@ -29,7 +29,7 @@ TEXTS = ("Which wood?", ANSWER, "```\nerror\n```\nWhy?", "Rot.", "And then?", "O
 @pytest.mark.parametrize(
     ("head", "person", "assistant", "foot"),
     [
-        ("Skip to content\nOther chat\n", "You said:\n", "ChatGPT said:\nChatGPT\n", "ChatGPT can make mistakes. Check."),
+        ("Skip to content\nOther chat\n", "You said:\n", "ChatGPT said:\nChatGPT\n", "ChatGPT can make mistakes."),
         ("Conversation with Gemini\n", "You said\n", "Gemini said\n", ""),
         ("", "You said:\n", "Shed Helper said:\nThought for 4s\n", ""),
         ("", "Vous avez dit\xa0:\n", "ChatGPT a dit\xa0:\n", ""),
@@ -37,7 +37,7 @@ TEXTS = ("Which wood?", ANSWER, "```\nerror\n```\nWhy?", "Rot.", "And then?", "O
         ("", "あなた:\n", "ChatGPT:\n", ""),
         ("", "我：", "DeepSeek：", ""),
         ("# Sheds\n", "#### You:\n", "#### ChatGPT:\n", ""),
-        ("**User:** Ada\n**Model:** x\n", "## Prompt:\n2026/1/2 10:00:00\n", "## Response:\n", "---\nPowered by [X Exporter](x)"),
+        ("**User:** Ada\n**Model:** x\n", "## Prompt:\n2026/1/2 10:00\n", "## Response:\n", "Powered by X Exporter"),
         ("---\nuser: ada\n---\n", "**User:** ", "**Assistant**: ", ""),
         ("<!-- saved -->\n# Sheds\n", "_**User**_\n", "_**Assistant**_\n", "---"),
         ("", "### 🧑 Human (10:00)\n", "### 🤖 Claude Sonnet 4.5 (10:01)\n", ""),

@@ -31,29 +31,67 @@ def webui(**answer):
 
 
 SHAPES = {
-    "deepseek": {"mapping": {"root": {}, "1": fragments("root", "REQUEST", "Which?"),
-                             "10": fragments("1", "RESPONSE", "Larch.[citation:1]"), "9": fragments("1", "RESPONSE", "Oak")}},
-    "deepseek web": {"data": {"biz_data": {"chat_session": {"id": "d"}, "chat_messages": [
-        {"role": "USER", "content": "Which?"}, {"role": "ASSISTANT", "content": "Larch."}]}}},
-    "grok": {"conversations": [{"conversation": {"leaf_response_id": "gone"}, "responses": [
-        response("1", None, "human", "Which?", 0), response("3", "1", "ASSISTANT", "Larch.", 9),
-        response("2", "1", "assistant", "Oak", 5)]}]},
+    "deepseek": {
+        "mapping": {
+            "root": {},
+            "1": fragments("root", "REQUEST", "Which?"),
+            "10": fragments("1", "RESPONSE", "Larch.[citation:1]"),
+            "9": fragments("1", "RESPONSE", "Oak"),
+        }
+    },
+    "deepseek web": {
+        "data": {
+            "biz_data": {
+                "chat_session": {"id": "d"},
+                "chat_messages": [{"role": "USER", "content": "Which?"}, {"role": "ASSISTANT", "content": "Larch."}],
+            }
+        }
+    },
+    "grok": {
+        "conversations": [
+            {
+                "conversation": {"leaf_response_id": "gone"},
+                "responses": [
+                    response("1", None, "human", "Which?", 0),
+                    response("3", "1", "ASSISTANT", "Larch.", 9),
+                    response("2", "1", "assistant", "Oak", 5),
+                ],
+            }
+        ]
+    },
     "webui reasoning": webui(content='<details type="reasoning">hm</details>\nLarch.'),
-    "webui output": webui(content="", output=[{"type": "reasoning", "content": "hm"},
-                                              {"type": "message", "content": [{"type": "output_text", "text": "Larch."}]}]),
+    "webui output": webui(
+        content="",
+        output=[
+            {"type": "reasoning", "content": "hm"},
+            {"type": "message", "content": [{"type": "output_text", "text": "Larch."}]},
+        ],
+    ),
     "list": PLAIN,
     "list of lists": [PLAIN],
     "lines of messages": "\n".join(map(json.dumps, PLAIN)),
     "sharegpt": [{"conversations": [{"from": "human", "value": "Which?"}, {"from": "gpt", "value": "Larch."}]}],
-    "openai": {"messages": PLAIN[:1], "choices": [{"message": {"role": "assistant", "content": "<think>hm</think>Larch."}}]},
-    "anthropic": [PLAIN[0], {"role": "assistant", "content": [{"type": "thinking"}, {"type": "text", "text": "Larch."}]}],
-    "gemini": {"contents": [{"role": "user", "parts": [{"text": "Which?"}]},
-                            {"role": "model", "parts": [{"text": "hm", "thought": True}, {"text": "Larch."}]}]},
+    "openai": {
+        "messages": PLAIN[:1],
+        "choices": [{"message": {"role": "assistant", "content": "<think>hm</think>Larch."}}],
+    },
+    "anthropic": [
+        PLAIN[0],
+        {"role": "assistant", "content": [{"type": "thinking"}, {"type": "text", "text": "Larch."}]},
+    ],
+    "gemini": {
+        "contents": [
+            {"role": "user", "parts": [{"text": "Which?"}]},
+            {"role": "model", "parts": [{"text": "hm", "thought": True}, {"text": "Larch."}]},
+        ]
+    },
     "exporter": {"messages": [{"role": "Prompt", "say": "Which?"}, {"role": "Response", "say": "Larch."}]},
-    "any other author": {"messages": [{"author": "user", "content": "Which?"}, {"author": "Jeeves", "content": "Larch."}]},
+    "any other author": {
+        "messages": [{"author": "user", "content": "Which?"}, {"author": "Jeeves", "content": "Larch."}]
+    },
     "langchain": [{"type": "human", "data": {"content": "Which?"}}, {"type": "ai", "data": {"content": "Larch."}}],
     "pairs": [{"prompt": "Which?", "response": "Larch."}],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", SHAPES)

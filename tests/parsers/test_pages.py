@@ -9,7 +9,8 @@ ANSWER = "<p>Use <b>larch</b>.<button>Copy</button></p>"
 PAGES = {
     "chatgpt": '<h4 class="sr-only">You said:</h4><div data-message-author-role="user"><div>Which?</div></div>'
     f'<div data-message-author-role="assistant"><div class="markdown">{ANSWER}</div></div>',
-    "gemini": '<user-query><div class="query-text"><span class="cdk-visually-hidden">You said</span><p>\n   Which?\n  </p>'
+    "gemini": '<user-query><div class="query-text"><span class="cdk-visually-hidden">You said</span>'
+    "<p>\n   Which?\n  </p>"
     '</div></user-query><model-response><model-thoughts><div class="markdown"><p>hm</p></div></model-thoughts>'
     f'<div class="markdown">{ANSWER}</div>Listen</model-response>',
     "claude": f'<div data-testid="user-message"><p>Which?</p></div><div class="font-claude-response">{ANSWER}</div>',
@@ -19,7 +20,7 @@ PAGES = {
     f'<div class="items-start"><div class="message-bubble">{ANSWER}</div></div>',
     "page": f'<div class="message user"><h3>You</h3>Which?</div><div class="ai-message"><h3>AI</h3>{ANSWER}</div>',
     "text": f"<h2>User</h2><p>Which?</p><h2>Assistant</h2>{ANSWER}",
-}  # fmt: skip
+}
 
 
 def page(body):

@@ -20,6 +20,11 @@ def test_json_lines_carry_turns_and_their_code(toffee):
     ]
 
 
+def test_no_line_separator_splits_a_json_line(toffee):
+    (line,) = toffee("read", "-", "--json", stdin=json.dumps(claude("a\u2028b\x85c"))).stdout.splitlines()
+    assert json.loads(line)["turns"][0]["content"] == "a\u2028b\x85c"
+
+
 def test_the_listing_of_the_sample(toffee):
     assert toffee("read", SAMPLE).stdout.startswith(
         "Loan reminders for the tool library\n  chatgpt, 2026-03-16, 16 turns"

@@ -22,7 +22,8 @@ FORMATS = {
     "takeout json": json.dumps([activity(f"Prompted {PROMPT}", "10:00", "<p>Larch.</p>")], indent=1),
     "takeout html": card("Prompted " + PROMPT.replace("\n", "<br>") + "<br>1 May 2026, 10:00:00 CET<br><p>Larch.</p>"),
     "lines": "".join(json.dumps({"role": role, "content": text}) + "\n" for role, text in exchange(PROMPT, "Larch.")),
-    "page": f'<div data-message-author-role="user">{PROMPT}</div>\n<div data-message-author-role="assistant">Larch.</div>',
+    "page": f'<div data-message-author-role="user">{PROMPT}</div>\n'
+    '<div data-message-author-role="assistant">Larch.</div>',
     "markdown": f"## You\n\n{PROMPT}\n\n## ChatGPT\n\nLarch.\n",
 }  # fmt: skip
 
@@ -56,6 +57,12 @@ def test_a_resaved_file_reads_the_same(name, form):
     assert said(FORMS[form](FORMATS[name]), warnings) == exchange(PROMPT, "Larch.")
     assert read(FORMS[form](FORMATS[name])) == read(FORMATS[name])
     assert not warnings
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```\n", "// saved on Monday\n{}"])
+@pytest.mark.parametrize("name", ["chatgpt", "lines"])
+def test_json_copied_with_a_fence_or_a_comment(name, around):
+    assert read(around.format(FORMATS[name])) == read(FORMATS[name])
 
 
 def test_shards_are_read_and_side_files_are_not(tmp_path):

@@ -10,6 +10,9 @@ from parsers.model import Conversation, Turn
 from toffee_app.cli.console import show
 from toffee_app.sources import read
 
+# JSON allows these unescaped, but many programs would take them for the end of the line.
+_LINE_BREAKS = [(chr(code).encode(), b"\\u%04x" % code) for code in (0x85, 0x2028, 0x2029)]
+
 
 @click.command()
 @click.argument("source")
@@ -27,7 +30,10 @@ def read_command(source: str, as_json: bool) -> None:
 def _json_line(conversation: Conversation) -> bytes:
     fields = msgspec.structs.asdict(conversation)
     fields["turns"] = [_turn_fields(turn) for turn in conversation.turns]
-    return msgspec.json.encode(fields) + b"\n"
+    line = msgspec.json.encode(fields)
+    for character, escape in _LINE_BREAKS:
+        line = line.replace(character, escape)
+    return line + b"\n"
 
 
 def _turn_fields(turn: Turn) -> dict[str, object]:
