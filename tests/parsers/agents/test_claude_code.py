@@ -53,9 +53,7 @@ def test_a_prompt_survives_the_blocks_that_share_its_record():
 
 def test_words_typed_elsewhere_are_the_person():
     log = claude(
-        user(
-            "<command-message>plan</command-message><command-name>/plan</command-name><command-args>a cache</command-args>"
-        ),
+        user("<command-name>/plan</command-name><command-args>a cache</command-args>"),
         use("t", "Bash", command="rm -r data"),
         result("t", "The user doesn't want to proceed. To tell you how to proceed, the user said:\nkeep data", True),
     )

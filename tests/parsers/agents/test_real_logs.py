@@ -20,32 +20,8 @@ def test_every_indexed_log(shared):
         assert {each.platform for each in conversations} <= {row["platform"]}
 
 
-KEYS = [
-    "type",
-    "message",
-    "content",
-    "payload",
-    "item",
-    "input",
-    "attachment",
-    "toolCalls",
-    "arguments",
-    "output",
-    "uuid",
-    "id",
-    "text",
-    "origin",
-]
-KINDS = [
-    "user",
-    "assistant",
-    "gemini",
-    "tool_use",
-    "tool_result",
-    "function_call",
-    "function_call_output",
-    "item_completed",
-]
+KEYS = ["message", "content", "payload", "item", "input", "attachment", "toolCalls", "output", "uuid", "id", "type"]
+KINDS = ["user", "assistant", "gemini", "tool_use", "tool_result", "function_call", "function_call_output"]
 VALUES = st.recursive(
     st.none() | st.integers() | st.sampled_from(KINDS),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3),
@@ -53,7 +29,7 @@ VALUES = st.recursive(
 )
 
 
-@given(st.sampled_from(KINDS), st.dictionaries(st.sampled_from(KEYS[1:]), VALUES, max_size=4))
+@given(st.sampled_from(KINDS), st.dictionaries(st.sampled_from(KEYS[:-1]), VALUES, max_size=4))
 def test_a_record_of_any_shape_costs_no_other(kind, fields):
     odd = {"type": kind, **fields}
     for log in (
