@@ -35,11 +35,13 @@ def pack(
     redact: bool = True,
     model: Model | None = None,
     weights: Mapping[str, float] | None = None,
+    profile: bool = False,
 ) -> Bundle:
     """An unsigned bundle of the sources, with the edits made in review applied.
 
     A source is a path, a binary stream, a Conversation, or an id or title in the library. `conversation` chooses, by
-    id or title, within an export that holds several. `budget` and `target` default to the settings.
+    id or title, within an export that holds several. `budget` and `target` default to the settings, and
+    `weights` to what feedback has taught. `profile` adds the personal profile. A `model` is called without asking.
     """
     defaults = settings.load()
     target = target or defaults.target
@@ -50,7 +52,7 @@ def pack(
         conversations,
         edits=_saved_edits(conversations),
         focus=focus,
-        turns=None if turns is None else _turn_range(conversations, turns),
+        turns=turn_range(conversations, turns),
         redact=redact,
         model=model,
         weights=weights,
@@ -59,6 +61,8 @@ def pack(
         examples = "; ".join(edit.describe() for edit in unmatched[-3:])
         _log.warning(f"{_count(len(unmatched), 'review edit')} matched no item and had no effect ({examples}).")
     bundle = review.bundle(defaults.budget if budget is None else budget, target)
+    if profile:
+        bundle = _with_profile(bundle)
     pinned = [item for item in bundle.items if item.pinned and item.status == "active"]
     if left_out := sum(item.abridged or not item.selected for item in pinned):
         _log.warning(f"{_count(left_out, 'pinned item')} did not fit. Raise the budget to include what is pinned.")
@@ -89,6 +93,14 @@ def remember(bundle: Bundle) -> None:
         _log.warning(f"The bundle was not added to the past bundles. {error}")
 
 
+def _with_profile(bundle: Bundle) -> Bundle:
+    from toffee_app.memory.recall import profile_items, with_profile
+
+    if not profile_items():
+        _log.warning("Your profile is empty, so it adds nothing. See `toffee memory profile`.")
+    return with_profile(bundle)
+
+
 def _saved_edits(conversations: Sequence[Conversation]) -> list[Edit]:
     if not library_exists():
         return []
@@ -102,7 +114,9 @@ def _saved_edits(conversations: Sequence[Conversation]) -> list[Edit]:
         return []
 
 
-def _turn_range(conversations: Sequence[Conversation], turns: range | slice) -> range:
+def turn_range(conversations: Sequence[Conversation], turns: range | slice | None) -> range | None:
+    if turns is None:
+        return None
     if len(conversations) > 1:
         raise ToffeeError("A range of turns applies to one conversation, not to several.")
     count = len(conversations[0].turns)

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 
 from bundles.model import Item
 from bundles.render import one_line
-from pipeline.draft import Draft
+from pipeline.draft import Draft, Unit
 from pipeline.llm.call import instructions
+from pipeline.phrasing import shortened
 from pipeline.words import UNSPACED, terms_of, words_of
 
 GAP = "____"
 
 _MOST_QUESTIONS = 12
 _MOST_BY_TOPIC = {"decision": 6, "goal": 1, "preference": 2, "detail": _MOST_QUESTIONS}
+_MOST_FROM_A_TURN = 2
+_LEAST_DETAIL_WORDS = 5
 _LINE_CHARS = 240
 _MOST_ANSWER_WORDS = 12  # so that listing every name is no way to be right
 _WORD = re.compile(rf"[\u30a0-\u30ff]+|[\u3400-\u9fff]{{2,3}}|[^\W{UNSPACED}]+(?:[.'’/-][^\W{UNSPACED}]+|,\d{{3}})*")
@@ -56,36 +59,40 @@ def draw_quiz(drafts: Sequence[Draft], items: Sequence[Item]) -> Quiz:
     stop = frozenset().union(*(draft.lexicon.stop for draft in drafts))
     uses = Counter(term for draft in drafts for unit in draft.units for term in unit.terms)
     questions: list[Question] = []
-    for topic, turn, line in _lines(drafts, items):
+    for topic, turn, line, rejected in _lines(drafts, items):
         if len(questions) == _MOST_QUESTIONS:
             break
         if sum(question.topic == topic for question in questions) == _MOST_BY_TOPIC[topic]:
             continue
-        taken = frozenset().union(*(_terms(question.answer) for question in questions))
+        if topic == "detail" and sum(question.turn == turn for question in questions) >= _MOST_FROM_A_TURN:
+            continue
+        taken = _terms(rejected).union(*(_terms(question.answer) for question in questions))
         if answer := _answer(line, stop, uses, taken, names_only=topic == "detail"):
             questions.append(Question(topic, turn, line, answer))
     return Quiz([replace(question, text=_with_gap(question, questions)) for question in questions])
 
 
-def _lines(drafts: Sequence[Draft], items: Sequence[Item]) -> Iterator[tuple[str, int, str]]:
+def _lines(drafts: Sequence[Draft], items: Sequence[Item]) -> Iterator[tuple[str, int, str, str]]:
+    """Each line's topic, turn and text, and the rejected options in it, which are not what is worth asking."""
     asked = set()
     for kind in ("decision", "goal", "preference"):
         for item in sorted(items, key=lambda item: -max(item.turns, default=0)):
             if item.kind == kind and item.turns and not (kind == "goal" and item.label):
                 asked |= {(item.source, passage.turn, passage.start) for passage in item.passages}
-                yield kind, max(item.turns), _shortened(item.text)
+                yield kind, max(item.turns), shortened(one_line(item.text), _LINE_CHARS), " ".join(item.rejected)
     # Details come straight from what the person typed, so they also test what the engine overlooked.
     for draft in reversed(drafts):
         outdated = {item.passages[-1].turn for item in draft.items if item.status == "superseded" and item.passages}
         for unit in reversed(draft.units):
             is_new = (draft.source.id, unit.turn, unit.start) not in asked and unit.turn not in outdated
-            if is_new and unit.speaker == "user" and unit.is_prose and not unit.is_question and len(unit.terms) > 2:
-                yield "detail", unit.turn, _shortened(unit.text)
+            if is_new and unit.speaker == "user" and _is_plain_statement(unit):
+                yield "detail", unit.turn, shortened(one_line(unit.text), _LINE_CHARS), ""
 
 
-def _shortened(text: str) -> str:
-    line = one_line(text)
-    return line if len(line) <= _LINE_CHARS else line[:_LINE_CHARS].rsplit(" ", 1)[0]
+def _is_plain_statement(unit: Unit) -> bool:
+    """Not a question, a passing complaint or a stray line of output, none of which a bundle need keep."""
+    is_sentence = max(sum(map(str.isalpha, unit.words)), len(unit.terms) - 2) >= _LEAST_DETAIL_WORDS
+    return unit.is_prose and is_sentence and not unit.is_question and "failure" not in unit.cues
 
 
 def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozenset[str], names_only: bool) -> str:
@@ -98,7 +105,8 @@ def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozense
         opens_sentence = word.start() == 0 or line[: word.start()].endswith((". ", "! ", "? ", ": "))
         is_name = bool(re.search(r"[\d_./]", word[0])) or any(map(str.isupper, word[0][opens_sentence:]))
         if is_name or not names_only:
-            ranked.append((not is_name, opens_sentence, min(uses[term] for term in terms), -len(word[0]), word[0]))
+            rarity = min(uses[term] for term in terms)
+            ranked.append((not is_name, opens_sentence, len(word[0]) == 1, rarity, -len(word[0]), word[0]))
     return min(ranked)[-1] if ranked else ""
 
 

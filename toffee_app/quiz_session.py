@@ -8,7 +8,7 @@ from bundles.model import Bundle
 from bundles.redact import redact
 from bundles.render import item_text, render
 from bundles.tokens import count_tokens
-from pipeline.llm.call import Call, defused, instructions, mark_for
+from pipeline.llm.call import Call, Phrase, defused, instructions, mark_for
 from pipeline.llm.chunks import Room
 from pipeline.llm.errors import ModelError, TooLong
 from pipeline.llm.findings import PERSONS_OWN
@@ -20,7 +20,7 @@ from toffee_app.quiz import Question, Quiz
 
 class Answer(Struct):
     number: int
-    answer: str
+    answer: Phrase
 
 
 class Answers(Struct):

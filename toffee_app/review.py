@@ -16,6 +16,7 @@ from bundles.redact import redact as redact_secrets
 from parsers.model import Conversation
 from pipeline.bundle import Measures, assemble, measure
 from pipeline.run import extract
+from toffee_app import feedback
 from toffee_app.errors import ToffeeError
 from toffee_app.review_edits import Action, Edit
 from toffee_app.review_replay import Replay, made_id
@@ -47,6 +48,7 @@ class Review:
         if library:
             self.edits += [edit for conversation in conversations for edit in library.edits.of(conversation)]
         self.edits.sort(key=lambda edit: edit.id)
+        weights = feedback.weights() if weights is None else weights
         self.drafts = [
             extract(conversation, focus=focus, turns=turns, redact=redact, model=model, weights=weights)
             for conversation in conversations

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Struct, inspect
+from msgspec import Meta, Struct, inspect
 
 Reply = TypeVar("Reply", bound=Struct)
 
@@ -22,20 +23,33 @@ class Call(Generic[Reply]):
     shape: type[Reply]
     reply_tokens: int
     most_entries: int  # in the reply's own list
+    choices: Sequence[Mapping[str, list[Any]]] = ()  # if any, each entry takes these fields from one of them
 
     def schema(self, bounded: bool) -> dict[str, Any]:
         """The subset of JSON Schema that every vendor takes: inlined, closed, and with every field required.
 
         Hosted APIs reject bounds. Local servers enforce them, and small models repeat themselves endlessly without.
         """
-        return _schema(inspect.type_info(self.shape), self.most_entries if bounded else 0)
+        schema = _schema(inspect.type_info(self.shape), self.most_entries if bounded else 0)
+        if bounded and self.choices:
+            (entries,) = schema["properties"].values()
+            entries["items"] = {"anyOf": [_limited(entries["items"], choice) for choice in self.choices]}
+        return schema
+
+
+def _limited(entry: dict[str, Any], choice: Mapping[str, list[Any]]) -> dict[str, Any]:
+    return entry | {"properties": entry["properties"] | {name: {"enum": values} for name, values in choice.items()}}
 
 
 AnyCall = Call[Any]
+Label = Annotated[str, Meta(extra={"most_characters": 6})]
+Phrase = Annotated[str, Meta(extra={"most_characters": 100})]
 
 
-def _schema(kind: inspect.Type, most_entries: int) -> dict[str, Any]:
+def _schema(kind: inspect.Type, most_entries: int, most_characters: int = _MOST_CHARACTERS) -> dict[str, Any]:
     match kind:
+        case inspect.Metadata(type=inner, extra={"most_characters": most}):
+            return _schema(inner, most_entries, most)
         case inspect.StructType(fields=fields):
             properties = {field.name: _schema(field.type, most_entries) for field in fields}
             return {
@@ -52,7 +66,7 @@ def _schema(kind: inspect.Type, most_entries: int) -> dict[str, Any]:
         case inspect.IntType():
             return {"type": "integer"}
         case _:
-            return {"type": "string", "maxLength": _MOST_CHARACTERS} if most_entries else {"type": "string"}
+            return {"type": "string", "maxLength": most_characters} if most_entries else {"type": "string"}
 
 
 @cache

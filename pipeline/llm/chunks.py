@@ -12,6 +12,7 @@ _TAG_TOKENS = 26
 _MOST_REPLY_TOKENS = 16_000
 _MOST_CHUNK_TOKENS = 24_000  # beyond this, models overlook things and replies outgrow their limit
 _MOST_NOTE_TOKENS = 12_000
+_TOKENS_PER_FINDING = 160
 _USABLE_SHARE = 0.75  # other vocabularies need more tokens than ours for the same text
 
 
@@ -27,19 +28,20 @@ class Piece:
 
 @dataclass(frozen=True)
 class Room:
-    """How a window is shared out, in tokens."""
+    """How a window is shared out, in tokens, and how many findings a local server lets one reply hold."""
 
     window: int
     reply: int
     notes: int
     chunk: int
+    findings: int
 
     @classmethod
     def within(cls, window: int, instructions: str) -> "Room":
         reply = min(window // 4, _MOST_REPLY_TOKENS)
         free = int((window - reply) * _USABLE_SHARE) - count_tokens(instructions)
         notes = min(free // 4, _MOST_NOTE_TOKENS)
-        return cls(window, reply, notes, min(free - notes, _MOST_CHUNK_TOKENS))
+        return cls(window, reply, notes, min(free - notes, _MOST_CHUNK_TOKENS), reply // _TOKENS_PER_FINDING)
 
 
 def outgoing(conversation: Conversation, turns: range) -> list[Piece]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from bundles.model import Item, Kind, Passage, item_id
 from bundles.redact import redact
 from pipeline.draft import Draft, Unit
+from pipeline.llm.call import Label, Phrase
 from pipeline.llm.chunks import Piece
 from pipeline.llm.quotes import Quotable
 from pipeline.words import share_within
@@ -29,10 +30,10 @@ class Finding(Struct):
     quote: str
     kind: Literal["goal", "decision", "preference", "fact", "dead_end", "open", "code"]
     text: str
-    rejected: list[str]
+    rejected: list[Phrase]
     reason: str
-    id: str
-    replaces: list[str]
+    id: Label
+    replaces: list[Label]
 
 
 class Findings(Struct):
@@ -55,8 +56,15 @@ class Evidence:
         for unit in draft.units:
             self._units[unit.turn].append(unit)
 
-    def item(self, finding: Finding) -> Item:
+    def is_quoted(self, finding: Finding) -> bool:
+        return finding.turn in self._sent and bool(self._find(finding.quote, self._sent[finding.turn]))
+
+    def item(self, finding: Finding, picked: bool = False) -> Item:
+        """A quote that was `picked` from a list is bound to be there, so it proves only what it says itself."""
         places = self._places(finding)
+        claimed, quoted = map(self._draft.lexicon.terms, (finding.text, finding.quote))
+        if picked and finding.kind != "code" and share_within(claimed, quoted) < LEAST_SUPPORT:
+            raise Unfounded("not saying what the quote says")
         item = self._code(places) if finding.kind == "code" else self._statement(finding, places)
         item.source, item.origin, item.score = self._draft.source.id, "model", _WORTH[finding.kind]
         item.id = item_id(item.source, item.kind, item.text)
@@ -70,7 +78,7 @@ class Evidence:
         return not around or any(unit.is_prose and not unit.quoted for unit in around)
 
     def _places(self, finding: Finding) -> list[Passage]:
-        if finding.turn not in self._sent or not self._find(finding.quote, self._sent[finding.turn]):
+        if not self.is_quoted(finding):
             raise Unfounded("with a quote that is not in its turn")
         # The bundle's text differs from what was sent if secrets were left in, or if it is a tool's output.
         content = self._draft.conversation.turns[finding.turn].content

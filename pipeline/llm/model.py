@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 from bundles.model import Item
 from bundles.tokens import count_tokens
@@ -12,14 +13,15 @@ from pipeline.draft import Draft
 from pipeline.llm.call import Call, instructions, mark_for
 from pipeline.llm.chunks import Piece, Room, chunked, outgoing, size
 from pipeline.llm.client import Client
+from pipeline.llm.endpoint import PROVIDERS
 from pipeline.llm.errors import CutOff, ModelError, TooLong
 from pipeline.llm.findings import Evidence, Findings
 from pipeline.llm.notes import Notes
 from pipeline.llm.plan import Plan
+from pipeline.llm.quotes import openings
 
 _SPEAKERS = {"user": "person", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
 _LEAST_CHUNK_TOKENS = 200
-_TOKENS_PER_FINDING = 100
 _MOST_CUT_OFFS = 2  # in a row; each is paid for
 _NOTES_SHARE = 0.05  # of the text read so far, for the estimate only
 
@@ -32,7 +34,9 @@ class Extractor:
         self.kept = 0
         self.dropped: Counter[str] = Counter()  # by cause
         self._warn = warn
+        self._full_replies = 0
         self._instructions = instructions("extract")
+        self._is_local = not PROVIDERS[client.endpoint.provider].hosted
 
     @property
     def name(self) -> str:
@@ -58,6 +62,7 @@ class Extractor:
     def items(self, draft: Draft) -> list[Item]:
         pieces = outgoing(draft.conversation, draft.turns)
         notes = Notes(Evidence(draft, pieces), draft.lexicon)
+        self._full_replies = 0
         try:
             self._read(pieces, notes)
         except TooLong as error:
@@ -72,6 +77,8 @@ class Extractor:
                 f"all that it reported was dropped ({_causes(notes.dropped)})" if notes.dropped else "it found nothing"
             )
             raise ModelError(f"{self.name} gave no usable item: {why}. Try a stronger model, or the local engine.")
+        if self._full_replies:
+            self._warn("A reply was full, so some items may be missing. A larger window gives replies more room.")
         if notes.decisions_overflowed:
             self._warn("The window could not hold every earlier decision, so a late change of mind may be missed.")
         return notes.items
@@ -87,7 +94,7 @@ class Extractor:
         while waiting:
             self.client.progress(f"Asking {self.name}: part {done + 1} of {done + len(waiting)}")
             try:
-                findings = self.client.ask(self._call(waiting[0], notes, room))
+                unread = self._read_chunk(waiting[0], notes, room)
             except (TooLong, CutOff) as error:
                 cut_offs += isinstance(error, CutOff)
                 room = self._smaller(room, size(waiting[0]), error)
@@ -95,11 +102,32 @@ class Extractor:
                     raise
                 waiting = chunked(chain.from_iterable(waiting), room.chunk)
             else:
-                notes.take(findings.items)
-                waiting, done, cut_offs = waiting[1:], done + 1, 0
+                waiting, done, cut_offs = chunked(unread, room.chunk) + waiting[1:], done + 1, 0
+
+    def _read_chunk(self, chunk: list[Piece], notes: Notes, room: Room) -> list[Piece]:
+        """Returns the pieces that the reply had no room for."""
+        call = self._call(chunk, notes, room)
+        findings = self.client.ask(call).items
+        notes.take(findings)
+        if not self._is_local:
+            return []
+        if notes.mostly_misquoted(findings):
+            # Small models cannot copy exactly, but a local server can hold them to a list of real quotes.
+            self.client.progress("Most quotes were wrong; asking again with a choice of real ones")
+            quotes = ((piece.turn, openings(piece.text)) for piece in chunk)
+            choices: list[dict[str, list[Any]]] = [{"turn": [turn], "quote": found} for turn, found in quotes if found]
+            findings = self.client.ask(replace(call, choices=choices)).items
+            notes.take(findings, picked=True)
+        if len({(finding.turn, finding.quote) for finding in findings}) < call.most_entries:
+            return []
+        self._full_replies += 1
+        reached = max([chunk[0].turn, *(finding.turn for finding in findings if finding.turn <= chunk[-1].turn)])
+        return [piece for piece in chunk if piece.turn > reached]
 
     def _smaller(self, room: Room, sent: int, error: TooLong | CutOff) -> Room:
         if isinstance(error, CutOff):
+            if self._is_local and room.findings > 1:
+                return replace(room, findings=room.findings // 2)
             return replace(room, chunk=sent * 3 // 5)
         if 0 < error.window < room.window:
             return Room.within(error.window, self._instructions)
@@ -111,7 +139,7 @@ class Extractor:
         parts = [f"<notes-{mark}>\n{noted}\n</notes-{mark}>"] if noted else []
         parts += [f"<turn-{mark} n={p.turn} from={_SPEAKERS[p.role]}>\n{p.text}\n</turn-{mark}>" for p in chunk]
         parts.append(instructions("extract-closing").format(mark=mark))
-        return Call(self._instructions, "\n".join(parts), Findings, room.reply, room.reply // _TOKENS_PER_FINDING)
+        return Call(self._instructions, "\n".join(parts), Findings, room.reply, room.findings)
 
 
 def _causes(dropped: Counter[str]) -> str:

@@ -25,11 +25,14 @@ class Notes:
         # The local engine keeps the history of code; the model only says which version counts.
         return [item for item in self._by_id.values() if item.kind != "code" or item.status == "active"]
 
-    def take(self, findings: Sequence[Finding]) -> None:
+    def mostly_misquoted(self, findings: Sequence[Finding]) -> bool:
+        return sum(map(self._evidence.is_quoted, findings)) * 2 < len(findings)
+
+    def take(self, findings: Sequence[Finding], picked: bool = False) -> None:
         named = self._named()
         for finding in sorted(findings, key=lambda finding: finding.turn):
             try:
-                item = self._add(self._evidence.item(finding))
+                item = self._add(self._evidence.item(finding, picked))
             except Unfounded as why:
                 self.dropped[str(why)] += 1
                 continue

@@ -3,11 +3,22 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from pipeline.words import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|\n")
+_MOST_QUOTED_WORDS = 20
+
+
+def openings(text: str) -> list[str]:
+    """The first words of each sentence or line."""
+    found = []
+    for sentence in _SENTENCE_END.split(text):
+        if words := list(islice(_WORD.finditer(sentence), _MOST_QUOTED_WORDS)):
+            found.append(sentence[words[0].start() : words[-1].end()])
+    return list(dict.fromkeys(found))
 
 
 class Quotable:

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import httpx
 
@@ -13,6 +14,8 @@ from pipeline.llm.wires.wire import Request
 
 _CONNECT_SECONDS = 10.0
 _POLL_SECONDS = 0.05
+
+_certificates = cache(httpx.create_ssl_context)  # slow to load
 
 
 def post(endpoint: Endpoint, request: Request, timeout: float, cancelled: Callable[[], bool]) -> httpx.Response:
@@ -45,8 +48,7 @@ async def _send(endpoint: Endpoint, request: Request, timeout: float) -> httpx.R
             timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             trust_env=not endpoint.is_loopback,
             follow_redirects=False,
-                "https:"
-            ),  # loading certificates is slow, and plain HTTP has no use for them
+            verify=_certificates(),
         )
     except (ImportError, ValueError, httpx.InvalidURL):
         raise ModelError("the proxy that the environment names cannot be used; only HTTP proxies can") from None

@@ -1,0 +1,3 @@
+from tests.model_server import server
+
+__all__ = ["server"]
