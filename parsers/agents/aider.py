@@ -67,7 +67,7 @@ def _passages(text: str) -> list[tuple[Voice, str]]:
         if voice == "model":
             may_end = not previous and (interrupted or not reports_tokens) and (marked or interrupted)
             is_prompt &= may_end and (not following or following.startswith(("####", ">")))
-            is_notice &= bool(_AFTER_AN_ANSWER.match(line)) or (closed and not previous and not reports_tokens)
+            is_notice &= bool(_AFTER_AN_ANSWER.match(line)) or (closed and not previous)
         elif voice == "person" and not previous and not marked:
             is_prompt &= so_far[0].startswith(("/", "!", "<blank>"))  # otherwise the answer opens with a heading
 
@@ -106,6 +106,7 @@ def _replay(passages: list[tuple[Voice, str]], steps: Steps) -> None:
             echo = ""
         elif not text.startswith(("/", "!")) and text != "<blank>" and not _is_plan(text, answer):
             steps.say("user", text)
+        answer = "" if voice == "person" else answer
         shell = _SHELL_PROMPT.match(text) if voice == "person" else None
         command = text[shell.end() :].strip() if shell else ""
 

@@ -26,13 +26,23 @@ _SHELL = "run_shell_command"
 
 
 def recognises(record: Record) -> bool:
-    return "sessionId" in record and ("projectHash" in record or {"startTime", "messages"} <= record.keys())
+    return "sessionId" in record and (
+        "projectHash" in record or {"startTime", "messages"} <= record.keys() or _is_prompt_list(record)
+    )
+
+
+def _is_prompt_list(record: Record) -> bool:
+    """logs.json, which lies beside the chats and would pass for one."""
+    return record.keys() == {"sessionId", "messageId", "type", "message", "timestamp"} and record["type"] == "user"
 
 
 def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
     header: Record = {}
     messages: dict[str, Record] = {}
     for record in records:
+        if _is_prompt_list(record):
+            origin.note("Gemini CLI's logs.json holds only prompts; the sessions are in the chats folder beside it.")
+            return
         if "$rewindTo" in record:
             while identifier(record["$rewindTo"]) in messages:
                 messages.popitem()

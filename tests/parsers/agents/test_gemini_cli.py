@@ -61,3 +61,9 @@ def test_a_calls_status_is_not_its_commands():
         ("", ["a.js"], True),
         ("", [], False),
     ]
+
+
+def test_the_list_of_prompts_is_no_chat():
+    warnings = []
+    entry = {"sessionId": "g1", "messageId": 0, "type": "user", "message": "Hi", "timestamp": "2026-03-01T10:00:00Z"}
+    assert read(json.dumps([entry]), warnings) == [] and "chats folder" in warnings[0]
