@@ -74,7 +74,7 @@ class Library:
             return transcripts.load(connection, conversation_id)
 
     def delete(self, conversation_ids: Sequence[str]) -> None:
-        """Removes the conversations with their index entries, edits and past bundles, and wipes their bytes.
+        """Removes the conversations with their index entries, distilled text, edits and past bundles, and wipes their bytes.
 
         This rewrites the whole file, so delete several in one call.
         """
@@ -94,6 +94,7 @@ class Library:
             logging.getLogger("toffee").warning(
                 "Another process is reading the library. The deleted text leaves the disk when that process ends."
             )
+        _clear_up_after(conversation_ids)
 
     def can_regroup(self, entry: Entry | Conversation) -> bool:
         return entry.platform == regroup.PLATFORM
@@ -109,3 +110,21 @@ class Library:
         with transcripts.writing(self.database) as writer:
             writer.connection.execute("DELETE FROM imported_files")
             return regroup.join(writer, conversation_ids)
+
+
+def _clear_up_after(deleted: Sequence[str]) -> None:
+    """A model's cached replies quote conversations, so they go too. Memory is meant to outlast them, so it stays."""
+    from toffee_app import llm_cache
+    from toffee_app.memory import store as memory
+
+    llm_cache.clear()
+    log = logging.getLogger("toffee")
+    try:
+        for project in memory.load().projects:
+            for conversation_id in project.sources.keys() & deleted:
+                log.warning(
+                    f"The memory {project.name!r} still holds items from {conversation_id}. "
+                    "To erase them, run `toffee memory forget NAME --from ID`."
+                )
+    except ToffeeError as error:
+        log.warning(f"Memory was not checked for items from the deleted conversations. {error}")

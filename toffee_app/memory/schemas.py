@@ -16,13 +16,20 @@ _PYTHON_MODEL = re.compile(
     r"(?:\n{1,3}[ \t][^\n]*)++",
     re.MULTILINE,
 )
+_ELIDED = re.compile(
+    r"(?:^[ \t]{0,16}|(?:#|//|--|/\*) ?)(?:\.\.\.|…|(?:other|existing|rest of)\b)", re.MULTILINE | re.I
+)
 _FIRST_METHOD = re.compile(r"\n[ \t]{1,8}(?:@|def |async def )")
 _JSON_SCHEMA = re.compile(r'"\$schema": ?"https?://json-schema\.org')
 _JSON_TITLE = re.compile(r'"title": ?"([^"\n]{1,80})"')
 
 
 def schemas_in(code: str) -> Iterator[tuple[str, str]]:
-    """Pairs of a name, such as "table orders", and its definition."""
+    """Pairs of a name, such as "table orders", and its definition. One with fields left out would mislead."""
+    return ((name, definition) for name, definition in _definitions(code) if not _ELIDED.search(definition))
+
+
+def _definitions(code: str) -> Iterator[tuple[str, str]]:
     for start in _BRACKETED.finditer(code):
         if (end := _closing(code, start.start("open"))) and not start["name"].endswith("Props"):
             name = re.sub(r'["`\[\]]', "", start["name"])

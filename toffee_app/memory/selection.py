@@ -16,7 +16,6 @@ from toffee_app.memory.schemas import schemas_in
 
 CONSTRAINT, SETUP = "constraint", "set-up"
 
-_MOST_GOALS = 2
 _LEAST_GOAL_TERMS = 4
 _MOST_CHARS = 600
 
@@ -26,8 +25,10 @@ def lasting(items: Sequence[Item]) -> list[Item]:
     lexicon = lexicon_for(item.text for item in items if item.kind != "code")
     ranked = sorted((item for item in items if item.status == "active"), key=lambda item: -item.score)
     kept = [each for item in ranked for each in _lasting(item, lexicon)]
-    spare_goals = [item for item in kept if item.kind == "goal" and not _is_chosen(item)][_MOST_GOALS:]
-    kept = [item for item in kept if item not in spare_goals]
+    # A conversation's task is stated first. What it takes up later is mostly a step of that task.
+    goals = sorted((item for item in kept if item.kind == "goal"), key=lambda item: item.turns[:1])
+    tasks = {goal.source: goal for goal in reversed(goals)}
+    kept = [item for item in kept if item.kind != "goal" or item is tasks[item.source] or _is_chosen(item)]
     for newer in kept:
         if newer.kind != "code" and newer.id:
             kept += [replace(old) for old in items if old.superseded_by == newer.id and old not in kept]

@@ -52,7 +52,7 @@ def hit_of(
 ) -> Hit:
     prompt = next((turn for turn in turns if turn.role == "user"), turns[0])
     answer = next((turn for turn in reversed(turns) if turn.role == "assistant"), prompt)
-    spoken = [prompt, answer, *(turn for turn in turns if turn.role != "tool")]
+    spoken = {turn.index: turn for turn in (prompt, answer, *turns) if turn.role != "tool" or turn is prompt}.values()
     (_, start), shown = max(((_best_window(turn.content, words), turn) for turn in spoken), key=lambda each: each[0][0])
     distilled = distilled or Distilled("", "", [], [])
     return Hit(

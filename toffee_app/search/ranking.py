@@ -19,7 +19,7 @@ Mode = Literal["fused", "verbatim", "distilled"]
 WEIGHTS = {
     "keywords": 0.25,
     "phrases": 0.5,
-    "distilled": 0.5,
+    "distilled": 0.25,
     "coverage": 1.0,
     "sentence": 0.5,
     "whole": 0.5,
@@ -57,7 +57,7 @@ class Ranking:
     def best(self, allowed: Mask, mode: Mode, wanted: int) -> list[Ranked]:
         """At least the `wanted` best, if so many are related to the query at all."""
         if mode == "distilled":
-            cosines = self._snapshot.vectors @ self._vector
+            cosines = self._cosines()
             return [Ranked(row, float(cosines[row]), 0.0) for row in _top(cosines, allowed & (cosines > 0), wanted)]
         rows, signals = self.signals(allowed, mode, wanted)
         scores = np.array(list(WEIGHTS.values())) @ np.array([signals[name] for name in WEIGHTS])
@@ -68,12 +68,12 @@ class Ranking:
 
     def signals(self, allowed: Mask, mode: Mode, wanted: int) -> tuple[Rows, dict[str, Vector]]:
         snapshot = self._snapshot
-        held = self._weights @ self._holds
+        held = np.einsum("w,we->e", self._weights, self._holds)
         sizes = np.where(snapshot.sizes > 0, snapshot.sizes / max(snapshot.sizes.mean(), 1), 1)
         broad = {
             "keywords": held / (1 + _LENGTH_PENALTY * (np.sqrt(sizes) - 1)),
             "phrases": self._phrases_held(),
-            "distilled": snapshot.vectors @ self._vector if mode == "fused" else np.zeros_like(held),
+            "distilled": self._cosines() if mode == "fused" else np.zeros_like(held),
         }
         follows = np.roll(held, 1) * ~snapshot.opens
         first_pass = held + follows / 2 + sum(broad.values())
@@ -83,6 +83,10 @@ class Ranking:
         related = (held[rows] > 0) | (meaning * signals["distilled"] >= _RELATED_VECTOR)
         signals["related"] = related | (signals["own"] >= _RELATED_WORDS) | (follows[rows] > 0) & (len(self._holds) > 1)
         return rows, signals
+
+    def _cosines(self) -> Vector:
+        # Not `@`: on large arrays it starts threads, which double the time when the other cores are busy.
+        return np.asarray(np.vecdot(self._snapshot.vectors, self._vector))
 
     def _closer_look(self, rows: Rows) -> dict[str, Vector]:
         snapshot = self._snapshot

@@ -5,7 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -26,9 +26,10 @@ from toffee_app.search.ranking import Mode, Ranked, Ranking
 from toffee_app.search.snapshot import Snapshot, revision
 
 _ANY = Filters()
-_KIND_CANDIDATES = 200  # exchanges
-_KIND_CONVERSATIONS = 12  # each is run through the pipeline; more are read only while too little has been found
-_MOST_KIND_CONVERSATIONS = 60
+_KIND_CANDIDATES = 100  # exchanges
+_KIND_CONVERSATIONS = 5  # each is run through the pipeline; more are read only while too little has been found
+_MOST_KIND_CONVERSATIONS = 12  # or one for each hit that is wanted
+_KIND_SHARE = 0.4  # of the best score; an item in a weaker exchange is about something else
 _ABOUT_CANDIDATES = 300
 _ABOUT_COVERAGE = 0.7
 _ABOUT_SHARE = 0.7  # of the best conversation's score
@@ -78,7 +79,7 @@ class Searcher:
             return []
         kind = filters.kind or query.kind
         with self._lock, self._library.database.read() as connection:
-            places = self._find(connection, query, filters, mode, max(limit, _KIND_CANDIDATES) if kind else limit)
+            places = self._find(connection, query, filters, mode, max(4 * limit, _KIND_CANDIDATES) if kind else limit)
             if kind:
                 candidates = list(places)
                 found = self._of_kind(candidates, kind, query, limit)
@@ -157,8 +158,8 @@ class Searcher:
         subject = embed(" ".join(query.words))
         found: list[_Place] = []
         read: set[str] = set()
-        for place in places:
-            if len(read) < (_KIND_CONVERSATIONS if len(found) >= limit else _MOST_KIND_CONVERSATIONS):
+        for place in takewhile(lambda each: each.score >= _KIND_SHARE * places[0].score, places):
+            if len(read) < (_KIND_CONVERSATIONS if len(found) >= limit else max(limit, _MOST_KIND_CONVERSATIONS)):
                 read.add(place.conversation)
             if place.conversation not in read:
                 continue

@@ -64,7 +64,7 @@ def compare(sketches: Sequence[Sketch], words: Vector, weights: Vector, floors: 
     tokens = joined("tokens", "<u2")
     distinct = np.flatnonzero(np.bincount(tokens))
     by_token = np.zeros((len(words) + 1, len(token_vectors())), np.float32)
-    by_token[:, distinct] = np.vstack([words, query]) @ token_vectors()[distinct].T
+    by_token[:, distinct] = np.vecdot(token_vectors()[distinct, None], np.vstack([words, query])).T
     products = np.add.reduceat(by_token.take(tokens, axis=1), _starts(joined("word_sizes", "u1")), axis=1)
     cosines = products[:-1] / joined("word_lengths", "<f2").astype(np.float32)
     by_sentence = np.maximum.reduceat(cosines, _starts(joined("sentence_sizes", "u1")), axis=1)

@@ -11,6 +11,7 @@ from bundles.render import render
 from bundles.tokens import count_tokens
 from tests.chats import chat
 from toffee_app.errors import ToffeeError
+from toffee_app.library.store import Library
 from toffee_app.memory import feeding, profile, projects, recall, store
 from toffee_app.memory.intake import take_in
 
@@ -178,3 +179,13 @@ def test_the_commands(toffee):
     assert toffee("memory", "forget", "store").exit_code == 2
     toffee("memory", "forget", "store", "--all")
     assert projects.all_projects() == []
+
+
+def test_deleting_a_conversation_says_which_memory_still_holds_its_items(toffee, caplog):
+    with Library() as library:
+        library.add([OLD])
+    toffee("memory", "feed", "shop", "old")
+    toffee("delete", "old")
+    assert "'shop' still holds items from old" in caplog.text
+    toffee("memory", "forget", "shop", "--from", "old")
+    assert "MongoDB" not in store.memory_path().read_text(encoding="utf-8")

@@ -55,3 +55,13 @@ def test_only_commands_that_were_seen_to_work_are_kept():
     turns = [Turn("tool", "", at, tool=ToolCall("Bash", command, ok=ok)) for at, (command, ok) in enumerate(runs)]
     session = Conversation("s", "", "claude-code", turns, directory="/app")
     assert [item.text for item in working_commands(session)] == ["`pytest -q`"]
+
+
+def test_a_schema_with_fields_left_out_is_not_one():
+    assert not list(schemas_in("class User(Base):\n    age = Column(Integer)\n    # ..."))
+
+
+def test_a_conversation_gives_one_task():
+    task = Item(kind="goal", text="Build an invoicing tool for dental clinics", turns=[0])
+    step = Item(kind="goal", text="Add a route that opens the invoice page", turns=[8], score=1)
+    assert lasting([step, task]) == [task]
