@@ -7,6 +7,7 @@ from typing import Self
 
 from parsers.model import Conversation
 from toffee_app.catalogue import Catalogue, Entry, choose
+from toffee_app.errors import ToffeeError
 from toffee_app.library import regroup, transcripts
 from toffee_app.library.database import Database
 from toffee_app.library.edit_log import EditLog
@@ -74,7 +75,7 @@ class Library:
             return transcripts.load(connection, conversation_id)
 
     def delete(self, conversation_ids: Sequence[str]) -> None:
-        """Removes the conversations with their index entries, distilled text, edits and past bundles, and wipes their bytes.
+        """Removes the conversations with all that the library drew from them, and wipes their bytes.
 
         This rewrites the whole file, so delete several in one call.
         """

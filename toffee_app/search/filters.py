@@ -49,21 +49,15 @@ def parse_days(text: str) -> tuple[date, date]:
 
 def allowed_by(filters: Filters, connection: sqlite3.Connection, snapshot: Snapshot) -> Mask:
     """All but `kind`, which takes the pipeline to tell."""
-
-    def select(query: str, value: str) -> Mask:
-        return snapshot.select(connection, query, [value.encode(errors="replace").decode()])
-
     allowed = np.ones(len(snapshot), bool)
     if filters.platform:
-        allowed &= select(
-            "SELECT id FROM exchanges WHERE conversation IN (SELECT id FROM conversations WHERE platform = ?)",
-            filters.platform.strip().lower(),
-        )
+        allowed &= snapshot.on_platform(connection, filters.platform.strip().lower())
     if filters.room:
-        allowed &= select("SELECT exchange AS id FROM rooms WHERE room = ?", room_name(filters.room))
+        query = "SELECT exchange AS id FROM rooms WHERE room = ?"
+        allowed &= snapshot.select(connection, query, [room_name(filters.room)])
     if filters.file:
-        pattern = comparable_path(filters.file).lstrip("/").replace("[", "[[]")
-        allowed &= select("SELECT exchange AS id FROM files WHERE '/' || file GLOB '*/' || ?", pattern)
+        query = "SELECT exchange AS id FROM files WHERE '/' || file GLOB '*/' || ?"
+        allowed &= snapshot.select(connection, query, [comparable_path(filters.file).lstrip("/").replace("[", "[[]")])
     if filters.since:
         allowed &= snapshot.times >= _timestamp(filters.since, time.min)
     if filters.until:

@@ -36,6 +36,7 @@ class Snapshot:
         self._row_of_id = np.zeros(self.ids.max(initial=0) + 1, np.intp)
         self._row_of_id[self.ids] = np.arange(len(rows))
         self._last_vector = 0
+        self._by_platform: dict[str, Mask] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -51,14 +52,21 @@ class Snapshot:
             self.vectors[rows] = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, DIMENSIONS) / VECTOR_SCALE
             self._last_vector = serials[-1]
 
-    def select(self, connection: sqlite3.Connection, query: str, parameters: Sequence[object]) -> Mask:
+    def select(self, connection: sqlite3.Connection, query: str, parameters: Sequence[str]) -> Mask:
         """The exchanges whose ids an SQL query gives, in a column named id."""
+        texts = [text.encode(errors="replace").decode() for text in parameters]
         # One string crosses from SQLite many times faster than a row for each id.
-        (ids,) = connection.execute(f"SELECT group_concat(id) FROM ({query})", parameters).fetchone()
+        (ids,) = connection.execute(f"SELECT group_concat(id) FROM ({query})", texts).fetchone()
         mask = np.zeros(len(self), bool)
         if ids:
             mask[self._row_of_id[np.fromstring(ids, np.intp, sep=",")]] = True
         return mask
+
+    def on_platform(self, connection: sqlite3.Connection, platform: str) -> Mask:
+        if platform not in self._by_platform:
+            query = "SELECT id FROM exchanges WHERE conversation IN (SELECT id FROM conversations WHERE platform = ?)"
+            self._by_platform[platform] = self.select(connection, query, [platform])
+        return self._by_platform[platform]
 
     def before(self, rows: Rows) -> Rows:
         """The exchange before each, or itself where it opens its conversation."""

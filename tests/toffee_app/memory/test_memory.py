@@ -189,3 +189,11 @@ def test_deleting_a_conversation_says_which_memory_still_holds_its_items(toffee,
     assert "'shop' still holds items from old" in caplog.text
     toffee("memory", "forget", "shop", "--from", "old")
     assert "MongoDB" not in store.memory_path().read_text(encoding="utf-8")
+
+
+def test_a_damaged_memory_does_not_stop_a_deletion(toffee, caplog):
+    with Library() as library:
+        library.add([OLD])
+    store.memory_path().write_text("{")
+    assert toffee("delete", "old").exit_code == 0
+    assert "Memory was not checked" in caplog.text
