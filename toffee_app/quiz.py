@@ -96,7 +96,7 @@ def _is_plain_statement(unit: Unit) -> bool:
 
 
 def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozenset[str], names_only: bool) -> str:
-    """The word that is hardest to guess: a name or a number, or else the rarest."""
+    """The word that is hardest to guess: a name or a number, or else the rarest that the conversation repeats."""
     ranked = []
     for word in _WORD.finditer(_REDACTION.sub("", line)):
         terms = terms_of(words_of(word[0]), stop)
@@ -106,7 +106,8 @@ def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozense
         is_name = bool(re.search(r"[\d_./]", word[0])) or any(map(str.isupper, word[0][opens_sentence:]))
         if is_name or not names_only:
             rarity = min(uses[term] for term in terms)
-            ranked.append((not is_name, opens_sentence, len(word[0]) == 1, rarity, -len(word[0]), word[0]))
+            is_passing = not is_name and rarity == 1  # a typo or a turn of phrase, which a good bundle may reword
+            ranked.append((not is_name, is_passing, opens_sentence, len(word[0]) == 1, rarity, -len(word[0]), word[0]))
     return min(ranked)[-1] if ranked else ""
 
 

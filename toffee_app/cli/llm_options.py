@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -67,6 +68,8 @@ def llm_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_choice(llm: str | None, llm_url: str, llm_window: int | None, yes: bool, **others: Any) -> None:
         if llm is None and (llm_url or llm_window):
             raise click.UsageError("--llm-url and --llm-window need --llm PROVIDER:MODEL.")
+        if llm and ":" not in llm and ("/" in llm or Path(llm).is_file()):
+            raise click.UsageError("--llm takes PROVIDER:MODEL. To use the llm setting, put --llm after the file.")
         command(llm=None if llm is None else LlmChoice(llm, llm_url, llm_window, yes), **others)
 
     decorated: Callable[..., None] = with_choice
