@@ -3,7 +3,8 @@
     python benchmarks/fuzz_parsers.py FILE_OR_FOLDER... [--seconds 180] [--seed 0] [--keep FOLDER]
     python benchmarks/fuzz_parsers.py --slow
 
-A fault is any exception but a one-line ParseError, a conversation that breaks the model's promises, or a slow read.
+A fault is any exception but a one-line ParseError, a conversation that breaks the model's promises, or a time
+that grows faster than the input.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from parsers.errors import ParseError
 from parsers.reader import read_source
 
 SEED_BYTES = 130_000
-SLOW_SECONDS = 10
+WORST_GROWTH = 30  # for ten times the input: linear is 10, quadratic 100
 ODD_VALUES = [
     None,
     "",
@@ -52,6 +53,7 @@ REPEATED = [
     '<grok:render', '<think>', 'User: a\n', '## chat-1\n', '## chat-1\n> a\n', 'python\nCopy code\n', 'EditA',
     'Retry Claude', '\n-----\n', '> a\n', '<div class="outer-cell">', '<p class="user">', '<p class="katex">',
     '<pre>a</pre>', '<b><i>', '{"a":', '{"a"}\n',
+    '<ul><li>a', '<table><tr><td>a', '<blockquote>a',
 ]  # fmt: skip
 CARD = '<div class="outer-cell">Gemini<div class="content-cell">Prompted a<br>'
 
@@ -126,8 +128,8 @@ def fuzz(paths, seconds, seed, keep):
     return len(faults)
 
 
-def slow_inputs(piece):
-    text = piece * (5_000_000 // len(piece))
+def slow_inputs(piece, size):
+    text = piece * (size // len(piece))
     yield "alone", text
     yield "in copied text", f"You said:\nHi\nChatGPT said:\n{text}"
     yield "in unlabelled text", f"Why?\n{text}"
@@ -140,17 +142,23 @@ def slow_inputs(piece):
     yield "in Grok", json.dumps({"conversation": {}, "responses": messages})
 
 
+def seconds_for(text):
+    started = time.process_time()
+    read_all(text.encode())
+    return time.process_time() - started
+
+
 def find_slow(pieces):
-    times = []
+    times, faults = [], 0
     for piece in pieces:
-        for place, text in slow_inputs(piece):
-            started = time.process_time()
-            read_all(text.encode())
-            times.append(time.process_time() - started)
-            if times[-1] > SLOW_SECONDS / 4:
-                print(f"{times[-1]:5.1f} s  {piece!r} {place}", flush=True)
-    print(f"{len(times)} inputs of 5 MB, the slowest {max(times):.1f} s")
-    return sum(seconds > SLOW_SECONDS for seconds in times)
+        for (place, text), (_, tenth) in zip(slow_inputs(piece, 5_000_000), slow_inputs(piece, 500_000), strict=True):
+            times.append(seconds := seconds_for(text))
+            if seconds > 2:
+                growth = seconds / max(seconds_for(tenth), 0.001)
+                faults += growth > WORST_GROWTH
+                print(f"{seconds:5.1f} s, {growth:.0f} times a tenth of it: {piece!r} {place}", flush=True)
+    print(f"{len(times)} inputs of 5 MB, the slowest {max(times):.1f} s, {faults} faults")
+    return faults
 
 
 def main():

@@ -25,6 +25,7 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
     r"|&#0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?|&#[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]);?"
 )
+_TOO_DEEP = etree.XPath(f"boolean({'/'.join('*' * limits.PAGE_DEPTH)})")
 _REINDENTED = re.compile(r"\n[ \t]{2}")
 
 
@@ -34,7 +35,11 @@ def parse(markup: str) -> Element:
         raise ParseError(f"has over {limits.PAGE_TAGS:,} HTML tags, the limit for one page. Copy the chat's text.")
     markup = _CONTROL.sub("", markup)
     root = etree.fromstring(markup.encode(errors="replace"), parser) if markup.strip() else None
-    return etree.Element("html") if root is None else root
+    if root is None:
+        return etree.Element("html")
+    if _TOO_DEEP(root):  # the parser and the converter would each drop what lies deeper, without a word
+        raise ParseError(f"has HTML nested over {limits.PAGE_DEPTH} deep. Copy the chat's text instead.")
+    return root
 
 
 def markdown_of(markup: str) -> str:

@@ -147,6 +147,7 @@ def test_text_is_cleaned_and_the_loss_is_counted():
         (zipped({"c.json": [short_chatgpt()]})[:-30], "incomplete archive"),
         (gzip.compress(b"x" * 500)[:-9], "incomplete archive"),
         (zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d": "e"})})})}), "nested over 3 deep"),
+        ("<div>" * 3_000, "nested over 256 deep"),
         ("[" * 100_000, "nested too deeply"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
