@@ -38,7 +38,9 @@ class Handoff:
     @property
     def warnings(self) -> list[str]:
         items = self.bundle.items
-        pinned_out = any(item.pinned and item.status == "active" and not item.selected for item in items)
+        pinned_out = any(
+            item.pinned and item.status == "active" and (item.abridged or not item.selected) for item in items
+        )
         warnings = [
             "Something that you pinned does not fit. Raise the budget." if pinned_out else None,
             paste_warning(self.text, self.bundle.target),
@@ -103,7 +105,14 @@ class Packing:
         return cls(Review.open(library, ids, model=model), budget, target)
 
     def handoff(self) -> Handoff:
-        return Handoff.of(self.review.bundle(self.budget, self.target))
+        bundle = self.review.bundle(self.budget, self.target)
+        if self.profile:
+            from toffee_app.memory.recall import profile_items, with_profile
+
+            if not profile_items():
+                raise ToffeeError("Your profile is empty. Add preferences to it under Memory.")
+            bundle = with_profile(bundle)
+        return Handoff.of(bundle)
 
     def change(self, **choices: Any) -> Handoff:
         """Choices that give no bundle, such as a budget too small for the header, are refused and the old ones stay."""

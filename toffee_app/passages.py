@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bundles.model import Passage
 from parsers.model import Turn
+from toffee_app.review_findings import REDACTION
 
 _LINE = re.compile(r"\S[^\n]*")
 
@@ -59,3 +60,10 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
     for line in _LINE.finditer(text, start, end):
         yield from sentence_spans(text, line.start(), line.end())
+
+
+def passage_of_snippet(turn: Turn, snippet: str) -> Passage:
+    """Where a search snippet stands in its turn: its longest part that is free of secrets."""
+    words = max(REDACTION.sub("…", snippet).split("…"), key=len).split()
+    found = re.search(r"\s++".join(map(re.escape, words)), turn.content)
+    return Passage(turn.index, *(found.span() if found else (0, 0)))

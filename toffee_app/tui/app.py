@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -17,6 +18,7 @@ from textual.binding import BindingType
 from textual.screen import ModalScreen, Screen
 
 from toffee_app import settings
+from toffee_app.background_index import BackgroundIndex
 from toffee_app.library.store import Library
 from toffee_app.settings import Settings
 from toffee_app.tui import theme
@@ -34,14 +36,14 @@ if TYPE_CHECKING:
 
 Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
 
-_ERROR_SECONDS = 12
+_NOTE_SECONDS, _ERROR_SECONDS = 4, 12
+_MOST_MESSAGES = 3
+_INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting for has the processor
 
 
 class ToffeeApp(App[None]):
     TITLE = "Toffee"
     CSS_PATH = str(files("toffee_assets") / "toffee.tcss")
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
-    NOTIFICATION_TIMEOUT = 4
     BINDINGS: ClassVar[list[BindingType]] = [
         key("app.library", "1", "Library", "Browse your conversations"),
         key("app.search", "2", "Search", "Search everything that was said"),
@@ -58,7 +60,9 @@ class ToffeeApp(App[None]):
         super().__init__()
         self.library = library
         self.settings = chosen or Settings()
+        self.index = BackgroundIndex()
         self._opening = opening
+        self._told: dict[str, float] = {}  # the messages on screen, and when each goes
         self._notices = _Notices(self)
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = theme.DARK_PALETTE, theme.LIGHT_PALETTE
@@ -73,6 +77,8 @@ class ToffeeApp(App[None]):
             self.tell(f"There is no theme {self.settings.theme!r}. Choose one in the palette (ctrl+p).", "warning")
         self.watch(self, "theme", lambda name: self.remember(theme=name), init=False)
         await self.push_screen(self._home())
+        if isinstance(self.screen, LibraryScreen):
+            self.set_timer(_INDEXING_DELAY, self.start_indexing)
         if isinstance(self._opening, str):
             self.review([self._opening])
         elif isinstance(self._opening, Path):
@@ -82,9 +88,20 @@ class ToffeeApp(App[None]):
 
     def on_unmount(self) -> None:
         logging.getLogger("toffee").removeHandler(self._notices)
+        self.index.stop()
+
+    def start_indexing(self) -> None:
+        with self.explaining():
+            self.index.start()
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
-        timeout = None if severity == "information" else _ERROR_SECONDS
+        """Messages neither repeat nor pile up over the screen."""
+        timeout, now = _NOTE_SECONDS if severity == "information" else _ERROR_SECONDS, time.monotonic()
+        self._told = {told: until for told, until in self._told.items() if until > now}
+        if message in self._told or len(self._told) >= _MOST_MESSAGES:
+            self._told.clear()
+            self.clear_notifications()
+        self._told[message] = now + timeout
         self.notify(visible(message), severity=severity, timeout=timeout, markup=False)
 
     def complain(self, message: str) -> None:
@@ -217,6 +234,7 @@ class ToffeeApp(App[None]):
         if report is None or not report.ids:
             return
         self.show_library(report.ids)
+        self.set_timer(_INDEXING_DELAY, self.start_indexing)
         if len(set(report.ids)) == 1 and not report.cancelled:
             self.review(report.ids[:1])
         else:
@@ -231,4 +249,4 @@ class _Notices(logging.Handler):
         self._app = app
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._app.tell(record.getMessage(), "warning")
+        self._app.call_later(self._app.tell, record.getMessage(), "warning")

@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from toffee_app.tui.problems import PROBLEMS, explanation
-from toffee_app.tui.text import plain, single_line
+from toffee_app.tui.text import plain, single_line, wrap
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.rows import Line, Rows
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from toffee_app.tui.app import ToffeeApp
 
 Answer = TypeVar("Answer")
+
+_READER_WIDTH = 96  # as in the stylesheet
 
 
 class Dialog(ModalScreen[Answer | None]):
@@ -160,3 +162,7 @@ class Reader(Dialog[None]):
 
     def contents(self) -> ComposeResult:
         yield Pager(self._text)
+
+    def on_resize(self) -> None:
+        width = min(self.size.width * 96 // 100, _READER_WIDTH) - 6
+        self.query_one("#dialog").styles.height = len(wrap(self._text.plain, width)) + 2

@@ -38,8 +38,8 @@ class Page(Screen[None]):
         return self.toffee.library
 
     def action_back(self) -> None:
-        if len(self.app.screen_stack) > 2:
-            self.app.pop_screen()
+        if self.is_active and len(self.app.screen_stack) > 2:
+            self.dismiss()
 
     def report_progress(self, message: str) -> None:
         """From any thread."""

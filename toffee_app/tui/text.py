@@ -31,6 +31,10 @@ def plain(text: str, style: str = "") -> Text:
     return Text(visible(text), style)
 
 
+def clickable(label: str, look: str, action: str) -> Text:
+    return Text.assemble((visible(label), Style.parse(look) + Style(meta={"@click": action})))
+
+
 def single_line(text: str, limit: int = 2000) -> str:
     return " ".join(visible(text[:limit]).split())
 

@@ -41,7 +41,7 @@ ORIGINS: dict[Origin, str] = {
     "review": "added or edited by you",
     "carried": "from an earlier bundle, unverified",
 }
-_TEXT_LINES = 4
+_TEXT_LINES = 6
 
 
 def headline(item: Item) -> str:

@@ -16,17 +16,18 @@ class EditItem(Dialog[dict[str, Any]]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save"), Binding("enter", "enter", priority=True)]
 
-    def __init__(self, item: Item) -> None:
-        super().__init__("Edit")
+    def __init__(self, item: Item, title: str = "Edit", *, words_only: bool = False) -> None:
+        super().__init__(title)
+        self._has_grounds = item.kind == "decision" and not words_only
         self._item = item
         self._is_code = item.kind == "code"
         self.set_class(self._is_code, "-code")
-        self.hint = f"{'ctrl+s' if self._is_code else 'enter'} save · tab next field · esc cancel"
+        self.hint = f"{'ctrl+s' if self._is_code else 'enter'} save · esc cancel"
 
     def contents(self) -> ComposeResult:
         item = self._item
         yield TextArea(visible(item.text), compact=True, highlight_cursor_line=False, show_line_numbers=self._is_code)
-        if item.kind == "decision":
+        if self._has_grounds:
             yield Label("Rejected, separated by semicolons")
             yield Input(single_line("; ".join(item.rejected)), compact=True, id="rejected")
             yield Label("Reason")

@@ -33,6 +33,7 @@ class ItemsPage(Page):
         key("review.add", "a", "Add", "Make an item from a passage that was missed", show=True),
         key("review.undo", "u,ctrl+z", "Undo", "Take back the last edit", show=True),
         key("review.open", "enter,space", "Open", "Unfold a section, or see an item in full with its history"),
+        key("review.next_source", "n", "Next source", "Show the next turn that this item draws on"),
         key("review.next_section", "right_square_bracket", "Next section", "Go to the next section"),
         key("review.previous_section", "left_square_bracket", "Previous section", "Go to the previous section"),
     ]
@@ -148,6 +149,9 @@ class ItemsPage(Page):
         self.toffee.tell(f"Undid {edit.describe()}" if edit else "There is nothing to undo.")
         after = {item.id: item for item in self.review.items}
         self._changed(next((each for each in before | after if before.get(each) != after.get(each)), ""))
+
+    def action_next_source(self) -> None:
+        self.source.transcript.turn_to_next_passage()
 
     def action_next_section(self) -> None:
         self.rows.move_to(next((n for n in self._headings() if n > self.rows.cursor), len(self.rows.rows)))

@@ -98,7 +98,7 @@ class ReviewScreen(ItemsPage):
         self.ask(budget_form(self.packing), lambda handoff: self._fitted(handoff, afresh=True))
 
     def action_llm(self) -> None:
-        from toffee_app.tui.review.llm import with_consent
+        from toffee_app.tui.consent import with_consent
 
         if self._model:
             self._extract(None)
@@ -106,7 +106,7 @@ class ReviewScreen(ItemsPage):
             with_consent(self, lambda model: model.plan([self.library.get(each) for each in self._ids]), self._extract)
 
     def action_remember(self) -> None:
-        from toffee_app.tui.screens.memory import remember_review
+        from toffee_app.tui.screens.memory_dialogs import remember_review
 
         remember_review(self, self.review)
 

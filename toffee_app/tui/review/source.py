@@ -40,6 +40,8 @@ class SourcePane(Vertical):
             self._show(review, review.drafts[0].conversation, [])
         turns_named = ", ".join(map(str, item.turns[:4])) if item else ""
         place = f"turn {turns_named} · " if turns_named else ""
+        if item and len(item.turns) > 1:
+            place = f"turns {turns_named} (n) · "
         self.transcript.border_subtitle = f"{place}{ORIGINS[item.origin]}" if item else None
 
     def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:

@@ -35,32 +35,7 @@ class BundlePage(Page):
         self.toffee.copy(self.handoff(), self.history())
 
     def action_save(self) -> None:
-        handoff = self.handoff()
-
-        def accept(name: str, passphrase: str, again: str) -> tuple[Path, str]:
-            if passphrase != again:
-                raise ValueError("The two passphrases differ.")
-            return handoff.destination(name), passphrase
-
-        def save(path: Path, passphrase: str) -> None:
-            self.in_background(
-                f"save {path}",
-                lambda: handoff.save(path, passphrase or None, self.history()),
-                lambda _: self.toffee.tell(f"{'Sealed' if passphrase else 'Signed'} and saved as {path.absolute()}"),
-            )
-
-        def confirm(answer: tuple[Path, str]) -> None:
-            if answer[0].exists():
-                self.ask(Confirm("Replace the file?", f"{answer[0]} exists.", "Replace"), lambda _: save(*answer))
-            else:
-                save(*answer)
-
-        fields = [
-            Field("File", handoff.file_name),
-            Field("Passphrase, to seal it for another machine", placeholder="none: signed, and readable", secret=True),
-            Field("The passphrase again", secret=True),
-        ]
-        self.ask(Form("Save the bundle", fields, accept), confirm)
+        save_bundle(self, self.handoff(), self.history())
 
     def action_check(self) -> None:
         from toffee_app.tui.screens.check import CheckScreen
@@ -71,3 +46,30 @@ class BundlePage(Page):
         from toffee_app.tui.feedback import rate
 
         rate(self, self.handoff().bundle)
+
+
+def save_bundle(page: Page, handoff: Handoff, history: Library | None) -> None:
+    def accept(name: str, passphrase: str, again: str) -> tuple[Path, str]:
+        if passphrase != again:
+            raise ValueError("The two passphrases differ.")
+        return handoff.destination(name), passphrase
+
+    def save(path: Path, passphrase: str) -> None:
+        page.in_background(
+            f"save {path}",
+            lambda: handoff.save(path, passphrase or None, history),
+            lambda _: page.toffee.tell(f"{'Sealed' if passphrase else 'Signed'} and saved as {path.absolute()}"),
+        )
+
+    def confirm(answer: tuple[Path, str]) -> None:
+        if answer[0].exists():
+            page.ask(Confirm("Replace the file?", f"{answer[0]} exists.", "Replace"), lambda _: save(*answer))
+        else:
+            save(*answer)
+
+    fields = [
+        Field("File", handoff.file_name),
+        Field("Passphrase, to seal it for another machine", placeholder="none: signed, and readable", secret=True),
+        Field("The passphrase again", secret=True),
+    ]
+    page.ask(Form("Save the bundle", fields, accept), confirm)

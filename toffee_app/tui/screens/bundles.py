@@ -93,9 +93,12 @@ class BundlesScreen(BundlePage):
         self._file, self._passphrase = path, None
         self._list()
         if path:
-            self.in_background("sealed", lambda: _is_sealed(path), lambda sealed: sealed and self._unseal(path))
+            self.in_background("sealed", lambda: path if _is_sealed(path) else None, self._unseal)
 
-    def _unseal(self, path: Path) -> None:
+    def _unseal(self, path: Path | None) -> None:
+        if path is None:
+            return
+
         def accept(passphrase: str) -> str:
             bundle_files.verify(path, passphrase)
             return passphrase

@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from msgspec.structs import replace
-from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -17,7 +16,7 @@ from toffee_app.tui.code import bundle_text
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import footer
 from toffee_app.tui.screens.bundle_page import BundlePage
-from toffee_app.tui.text import plain
+from toffee_app.tui.text import clickable, plain
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.pager import Pager
@@ -82,16 +81,12 @@ class HandOverScreen(BundlePage):
         choices = Text("For ", MUTED)
         for number, target in enumerate(TARGETS):
             look = f"bold reverse {ACCENT}" if target == self._packing.target else ""
-            choices += _clickable(f" {TARGET_NAMES[target]} ", look, f"target({number})")
-        choices += _clickable(f"   Budget {self._packing.budget or 'auto'}", "", "budget")
-        choices += _clickable(f"  Profile {'on' if self._packing.profile else 'off'}", "", "profile")
+            choices += clickable(f" {TARGET_NAMES[target]} ", look, f"screen.target({number})")
+        choices += clickable(f"   Budget {self._packing.budget or 'auto'}", "", "screen.budget")
+        choices += clickable(f"  Profile {'on' if self._packing.profile else 'off'}", "", "screen.profile")
         self.query_one("#choices", Static).update(choices)
         self.query_one(Pager).show(bundle_text(handoff.text))
         self.query_one(Meter).show(handoff)
         notice = self.query_one(".notice", Static)
         notice.update(plain("\n".join(handoff.warnings), ACCENT))
         notice.display = bool(handoff.warnings)
-
-
-def _clickable(label: str, look: str, action: str) -> Text:
-    return Text.assemble((label, Style.parse(look) + Style(meta={"@click": f"screen.{action}"})))

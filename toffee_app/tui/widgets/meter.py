@@ -29,7 +29,7 @@ class Meter(Widget):
             (f" {'smaller' if saved >= 0 else 'larger'}", MUTED),
             (f" than {measures.tokens_in:,}   ", MUTED),
             (f"{measures.entity_coverage:.0%}", "bold"),
-            (" of names kept", MUTED),
+            (" of key names", MUTED),
         )
         length = max(_SHORTEST_BAR, min(_LONGEST_BAR, self.size.width - figures.cell_len))
         full = min(length, round(length * measures.tokens_out / (budget or measures.tokens_out or 1)))

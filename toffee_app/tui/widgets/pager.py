@@ -45,6 +45,6 @@ class Pager(ScrollView, can_focus=True):
 
     def _measure(self) -> None:
         if width := self.size.width:
-            self._lines = [(line, *span) for line in self.text.split() for span in wrap(line.plain, width - 1)]
+            self._lines = [(line, *span) for line in self.text.split() for span in wrap(line.plain, width - 2)]
             self.virtual_size = Size(0, len(self._lines))
             self.refresh()

@@ -32,6 +32,7 @@ class Line:
     lead_style: str = MUTED
     tail: str = ""
     limit: int = 1
+    is_heading: bool = False  # stands above its row, outside the cursor
 
     def pieces(self, width: int) -> list[str]:
         room = max(4, width - cell_len(self.lead) - (cell_len(self.tail) + 1 if self.tail else 0))
@@ -88,7 +89,7 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
         self._describe = describe
         self._row_height = row_height
         self._tops: Sequence[int] = [0]  # each row's first line, then the total
-        self._drawn: dict[int, list[Text]] = {}
+        self._drawn: dict[int, list[tuple[Text, bool]]] = {}  # each line, and whether the cursor covers it
 
     @property
     def current(self) -> Row | None:
@@ -143,18 +144,20 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
     def render_line(self, y: int) -> Strip:
         width, style = self.size.width, self.rich_style
         if not self.rows:
-            lines = Line(self.empty, MUTED, lead=" ", limit=8).drawn(self._text_width)
-            return strip(lines[y] if y < len(lines) else Text(), self.app.console, width, style)
+            note = Line(self.empty, MUTED, lead=" ", limit=8).drawn(self._text_width)
+            return strip(note[y] if y < len(note) else Text(), self.app.console, width, style)
         y += self.scroll_offset.y
         if (index := self._row_at(y)) >= len(self.rows):
             return Strip.blank(width, style)
         if index not in self._drawn:
             self._drawn[index] = [
-                text for line in self._describe(self.rows[index]) for text in line.drawn(self._text_width)
+                (text, bool(text) and not line.is_heading)
+                for line in self._describe(self.rows[index])
+                for text in line.drawn(self._text_width)
             ]
         lines, number = self._drawn[index], y - self._tops[index]
-        text = lines[number] if number < len(lines) else Text()
-        if is_cursor := index == self.cursor and bool(text):
+        text, is_covered = lines[number] if number < len(lines) else (Text(), False)
+        if is_cursor := index == self.cursor and is_covered:
             style = self.get_component_rich_style("rows--cursor")
         bar = Text.assemble(("▌" if is_cursor else " ", ACCENT if self.has_focus else MUTED), text)
         return strip(bar, self.app.console, width, style)

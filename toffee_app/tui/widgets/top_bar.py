@@ -1,10 +1,9 @@
 """The line at the top: the app's sections, or the way to the screen that is open."""
 
-from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
 
-from toffee_app.tui.text import single_line
+from toffee_app.tui.text import clickable, single_line
 from toffee_app.tui.theme import HEADING, MUTED
 
 SECTIONS = ("library", "search", "memory", "bundles")
@@ -29,12 +28,10 @@ class TopBar(Widget):
         if self._place in SECTIONS:
             for number, section in enumerate(SECTIONS, 1):
                 look = "bold underline" if section == self._place else MUTED
-                tab = Text.assemble((f"{number} ", MUTED), (section.title(), look), "   ")
-                tab.stylize(Style(meta={"@click": f"app.{section}"}))
-                bar += tab
+                bar += Text.assemble((f"{number} ", MUTED), clickable(section.title(), look, f"app.{section}"), "   ")
         else:
             if len(self.app.screen_stack) > 2:
-                bar.append("‹ esc   ", Style.parse(MUTED) + Style(meta={"@click": "screen.back"}))
+                bar += clickable("‹ esc   ", MUTED, "screen.back")
             bar += Text.assemble((self._place, "bold"), "  ", single_line(self.subject))
         status = Text(f" {single_line(self._status)}", MUTED)
         bar.truncate(max(20, self.size.width - status.cell_len), overflow="ellipsis", pad=True)

@@ -1,5 +1,6 @@
 """A conversation, with passages highlighted and a cursor that moves a sentence at a time."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
@@ -22,9 +23,11 @@ from toffee_app.tui.text import plain, single_line, strip, wrap
 from toffee_app.tui.theme import ACCENT, BAD, MUTED
 
 _SPEAKERS = {"user": ("You", ACCENT), "assistant": ("AI", "cyan"), "attachment": ("Attachment", MUTED)}
+_EMPHASIS = re.compile(r"\*\*[^*]+\*\*|^#{1,6} .*")
 _GAP, _HEADER = -2, -1
 _CONTEXT_LINES = 3
 _GUTTER = 2
+_TOP = Passage(0, 0, 0)
 
 
 class _Line(NamedTuple):
@@ -54,6 +57,7 @@ class Transcript(ScrollView, can_focus=True):
         self._stops = Passages([])
         self._lines: list[_Line] = []
         self._wrapped_at = 0
+        self._shown = _TOP  # the passage that the view was scrolled to
         self._cursor: Passage | None = None
         self._anchor: Passage | None = None  # where the selection began
 
@@ -77,9 +81,16 @@ class Transcript(ScrollView, can_focus=True):
             self.refresh()
             return
         self.passages = passages
+        self._shown = passages[0] if passages else _TOP
         self._cursor = self._anchor = None
         self._scroll_to_passage()
         self.refresh()
+
+    def turn_to_next_passage(self) -> None:
+        """The first passage in the next turn that is cited, and round again after the last."""
+        if self.passages:
+            self._shown = next((each for each in self.passages if each.turn > self._shown.turn), self.passages[0])
+            self._scroll_to_passage()
 
     def on_resize(self) -> None:
         self._measure()
@@ -126,6 +137,8 @@ class Transcript(ScrollView, can_focus=True):
             text.stylize("blue")
         elif turn.role in ("tool", "attachment"):
             text.stylize(MUTED)
+        else:
+            text.highlight_regex(_EMPHASIS, "bold")
         text.highlight_regex(REDACTION, f"bold {BAD}")
         marks = [(passage, "transcript--passage") for passage in self.passages]
         if self.has_focus and self.selection:
@@ -164,11 +177,8 @@ class Transcript(ScrollView, can_focus=True):
         self.scroll_to(y=max(0, y), animate=False, immediate=True, force=True)
 
     def _scroll_to_passage(self) -> None:
-        if not self.passages:
-            self._scroll(0)
-            return
-        first, last = self._extent(self.passages[0])
-        header = bisect_left(self._lines, (self.passages[0].turn, _HEADER))
+        first, last = self._extent(self._shown)
+        header = bisect_left(self._lines, (self._shown.turn, _HEADER))
         # Who spoke is shown too, if the passage still fits.
         fits = last - header < self.size.height * 2 // 3
         self._scroll(
