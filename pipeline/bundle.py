@@ -37,7 +37,7 @@ def assemble(
     # Earlier versions of code serve the review only.
     items = [item for item in items if item.kind != "code" or item.status == "active"]
     found = [kind for draft in drafts for kind in draft.redactions]
-    if all(draft.redact for draft in drafts):
+    if all(draft.redact for draft in drafts) and redact("\n\n".join(map(_own_words, items)))[1]:
         items = [_redacted(item, found) for item in items]
     newest = max(drafts, key=lambda draft: draft.source.updated or 0)
     bundle = Bundle(
@@ -58,6 +58,10 @@ def assemble(
     return fit(bundle, limit, target)
 
 
+def _own_words(item: Item) -> str:
+    return "\n\n".join([item.text, item.reason, item.label, item.outline, *item.rejected])
+
+
 def _redacted(item: Item, found: list[str]) -> Item:
     """Again, since review and models write text of their own, and dropping markup can uncover a secret."""
 
@@ -67,7 +71,7 @@ def _redacted(item: Item, found: list[str]) -> Item:
         return text
 
     rejected = [clean(text) for text in item.rejected]
-    return replace(item, text=clean(item.text), reason=clean(item.reason), rejected=rejected, label=clean(item.label))
+    return replace(item, text=clean(item.text), reason=clean(item.reason), rejected=rejected, label=clean(item.label), outline=clean(item.outline))
 
 
 def _no_longer_than_source(bundle: Bundle, tokens: int, target: Target) -> int:

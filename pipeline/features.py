@@ -10,14 +10,24 @@ from pipeline.words import likeness, share_within
 _NUMBER = re.compile(r"\d+")
 _IDENTIFIER = re.compile(r"`|[a-z][_.][a-z]{2}|[a-z][A-Z]|[A-Z]_[A-Z]")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z]")
-_PROMPT_CUES = ("order", "choose", "produce", "draft", "ask", "change", "failure", "accept", "situation")
+_PROMPT_CUES = ("order", "choose", "produce", "draft", "ask", "change", "failure", "accept", "situation", "how_to")
 _REACTION_CUES = ("accept", "refuse", "failure", "success", "change", "order", "choose", "ask")
 _LOOK_AHEAD = 8  # exchanges
 
 
 @once
 def exchange_features(draft: Draft) -> list[dict[str, float]]:
-    return [_of_exchange(draft, exchange) for exchange in draft.exchanges]
+    exchanges = draft.exchanges or [Exchange(0)]
+    size = _size(draft.units) + 1
+    of_chat = {
+        "chat_chars": size,
+        "chat_code_share": _size([unit for unit in draft.units if unit.form == "code"]) / size,
+        "chat_said_share": sum(_size(exchange.said) for exchange in exchanges) / size,
+        "chat_order_share": sum(bool(exchange.cues & {"order", "want"}) for exchange in exchanges) / len(exchanges),
+        "chat_question_share": sum("ask" in exchange.cues for exchange in exchanges) / len(exchanges),
+        "chat_personal_share": sum("first_person" in exchange.cues for exchange in exchanges) / len(exchanges),
+    }
+    return [of_chat | _of_exchange(draft, exchange) for exchange in draft.exchanges]
 
 
 def _size(units: list[Unit]) -> int:

@@ -4,6 +4,7 @@ from bundles.wording import ASKED
 from pipeline import scorer
 from pipeline.draft import Draft
 from pipeline.notes import note_evidence, notes
+from pipeline.phrasing import joined
 from pipeline.statements import statements
 from pipeline.tool_calls import add_tool_facts
 
@@ -16,6 +17,7 @@ def run(draft: Draft) -> None:
     if draft.model:
         draft.add_from_model("goal", "fact")
         return
+    _add_pasted_goal(draft)
     for statement in statements(draft):
         if statement.taken:
             continue
@@ -36,3 +38,11 @@ def run(draft: Draft) -> None:
             and (note.shape == "digest" or note.units[-1].passage not in cited)
         ):
             draft.add("fact", note.text, note.units, worth)
+
+
+def _add_pasted_goal(draft: Draft) -> None:
+    """A chat that opens with nothing but a pasted plan or brief has that for its goal."""
+    if draft.exchanges and not draft.exchanges[0].said:
+        opening = [unit for unit in draft.exchanges[0].prompt if unit.is_prose and unit.terms][:4]
+        if opening:
+            draft.add("goal", joined(draft, opening), opening, _GOAL_WORTH * 2, label="pasted")

@@ -1,7 +1,10 @@
 """What the assistant said, or the person pasted, in excerpts that stand alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import groupby
+
+from bundles.tokens import count_tokens
 
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
@@ -114,7 +117,18 @@ def _digests(draft: Draft, exchange: Exchange, units: list[Unit]) -> list[Note]:
 
 @once
 def note_evidence(draft: Draft) -> list[Evidence]:
-    return [_evidence(draft, note) for note in notes(draft)]
+    rows: list[Evidence] = []
+    for _, group in groupby(notes(draft), lambda note: note.exchange):
+        siblings = list(group)
+        own = [_evidence(draft, note) for note in siblings]
+        mentions = Counter(term for note in siblings for term in note.terms)
+        best_answer = max(row.features["covers_prompt"] for row in own) or 1
+        for note, row in zip(siblings, own, strict=True):
+            row.features["central"] = sum([mentions[term] > 1 for term in note.terms]) / (len(note.terms) or 1)
+            row.features["answers_prompt"] = row.features["covers_prompt"] / best_answer
+            row.features["siblings"] = len(siblings)
+        rows += own
+    return rows
 
 
 def _evidence(draft: Draft, note: Note) -> Evidence:
@@ -125,6 +139,8 @@ def _evidence(draft: Draft, note: Note) -> Evidence:
         features[f"cue_{cue}"] = 1
     features[f"shape_{note.shape}"] = 1
     features["pasted"] = last.speaker == "pasted"
+    # Unusual words take more tokens, and are less likely to be textbook explanation.
+    features["tokens_per_char"] = count_tokens(note.text) / len(note.text)
     features["position"] = note.position
     features["remaining"] = note.remaining
     features["sentences"] = len(note.units)

@@ -7,7 +7,7 @@ from pipeline import scorer
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.features import excerpt_features
-from pipeline.phrasing import joined
+from pipeline.phrasing import joined, shortened
 from pipeline.scorer import Evidence
 from pipeline.words import share_within
 
@@ -18,6 +18,8 @@ CHOICE_THRESHOLD = 0.55
 _PREFERENCE_THRESHOLD = 0.45
 _GOAL_THRESHOLD = 0.4
 _REQUEST_THRESHOLD = 0.22
+_SHORT_PROMPT_UNITS = 6
+_SUBJECT_CHARS = 60
 _OPENING = 8  # statements among which a goal is always found
 _ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
 _OWN_ACTS = {"lasting", "later", "tried", "commit"}
@@ -35,6 +37,13 @@ class Statement:
     worth: float = 0.0
     confidence: float = 0.0  # that it states a choice
     taken: bool = False  # an item already holds it
+
+    @property
+    def commits(self) -> bool:
+        """"Let's use X" settles a matter, unless it stands deep in a long prompt, as in a pasted manual."""
+        if "commit" not in self.cues or self.is_question or self.cues & {"hedge", "lasting"}:
+            return False
+        return self.confidence >= _REQUEST_THRESHOLD * 1.5 or len(self.exchange.prompt) <= _SHORT_PROMPT_UNITS
 
     @property
     def is_question(self) -> bool:
@@ -120,14 +129,15 @@ def statements(draft: Draft) -> list[Statement]:
         statement.worth, statement.confidence = worth, choice
         statement.act = _act(statement, preference, goal)
     opening = [pair for pair in zip(found[:_OPENING], scores[3], strict=False) if not pair[0].cues & {"commit", "lasting"}]
-    if opening and not any(statement.act == "goal" for statement, _ in opening):
+    has_goal = any(item.kind == "goal" for item in draft.items) or not (draft.exchanges and draft.exchanges[0].said)
+    if opening and not has_goal and not any(statement.act == "goal" for statement, _ in opening):
         max(opening, key=lambda pair: pair[1] * (1 if pair[0].exchange.number else 3))[0].act = "goal"
     return found
 
 
 def _act(statement: Statement, preference: float, goal: float) -> Act:
     cues = statement.cues
-    if "commit" in cues and not statement.is_question and not cues & {"hedge", "lasting"}:
+    if statement.commits:
         return "decision"
     if goal >= _GOAL_THRESHOLD and "lasting" not in cues:
         return "goal"
@@ -142,3 +152,25 @@ def _act(statement: Statement, preference: float, goal: float) -> Act:
     if not cues & {"hedge", "failure"} and len(statement.terms) > 1 and statement.confidence + leaning >= CHOICE_THRESHOLD:
         return "decision"
     return "request" if is_request else "remark"
+
+
+def subject_label(draft: Draft, statement: Statement) -> str:
+    """For "make it shorter", the request that "it" came from; nothing when that is the goal, which is printed anyway."""
+    if not _points_back(draft, statement):
+        return ""
+    found = statements(draft)
+    position = _positions(draft)[statement]
+    for earlier in reversed(found[max(0, position - _OPENING) : position]):
+        if earlier.act != "remark" and not _points_back(draft, earlier) and len(earlier.terms) > 1:
+            return "" if earlier.act == "goal" else f"re: {shortened(earlier.text, _SUBJECT_CHARS).replace('(', '').replace(')', '')}"
+    return ""
+
+
+@once
+def _positions(draft: Draft) -> dict[Statement, int]:
+    return {statement: position for position, statement in enumerate(split_statements(draft))}
+
+
+def _points_back(draft: Draft, statement: Statement) -> bool:
+    opening = statement.units[0].words[:4]
+    return statement.units[0] is statement.exchange.said[0] and "pronoun" in draft.lexicon.cues(opening)

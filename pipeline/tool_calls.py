@@ -62,3 +62,10 @@ def add_tool_facts(draft: Draft) -> None:
     for start in range(0, len(names), _FILES_PER_ITEM):
         group = names[start : start + _FILES_PER_ITEM]
         _add(draft, "fact", f"Files changed: {', '.join(group)}", sorted({changed[name] for name in group}), 2.0)
+
+
+def add_answered_questions(draft: Draft, worth: float) -> None:
+    """An agent can ask through a tool, whose result is the question and then the person's answer."""
+    for turn in _calls(draft):
+        if turn.tool and turn.tool.name == "ask_user" and "\n" in turn.content.strip():
+            _add(draft, "decision", " → ".join(turn.content.strip().split("\n")), [turn.index], worth)

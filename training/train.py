@@ -29,14 +29,14 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "statement": Recipe("log", 90, 3, 20, 4),
-    "choice": Recipe("logit", 120, 3, 15, 2),
+    "statement": Recipe("log", 90, 5, 20, 4),
+    "choice": Recipe("logit", 140, 5, 15, 2),
     "preference": Recipe("logit", 100, 3, 15, 2),
     "goal": Recipe("logit", 100, 3, 15, 3),
     "note": Recipe("log", 130, 4, 60, 10),
     "uptake": Recipe("logit", 90, 3, 15, 5),
     "entity": Recipe("logit", 130, 4, 30, 10),
-    "work": Recipe("logit", 110, 3, 12, 6),
+    "work": Recipe("logit", 110, 5, 12, 6),
 }
 
 

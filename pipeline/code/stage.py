@@ -13,7 +13,8 @@ from pipeline.phrasing import shortened
 from pipeline.scorer import Evidence
 from pipeline.words import likeness, share_within
 
-WORK_WORTH = 4.0
+WORK_WORTH = 6.0
+SHARP = 1.3
 SIZE_POWER = 0.3
 _MIN_CHANCE = 0.04
 _LOOK_AHEAD = 12  # later works that one is compared with
@@ -31,7 +32,7 @@ def run(draft: Draft) -> None:
         if _is_pointed_at(work, pointers) or work.units[0].name:
             chance = max(chance, 0.8)
         if chance >= _MIN_CHANCE:
-            items[work] = _add(draft, work, WORK_WORTH * chance * _size_factor(work))
+            items[work] = _add(draft, work, WORK_WORTH * chance**SHARP * _size_factor(work))
     for work in linked_works(draft):
         newest = _newest(work)
         if work is not newest and newest in items and work not in newest.patches and work.text != newest.text:

@@ -31,16 +31,19 @@ class Pick:
     reply: Unit
     pointer: str = ""  # the words of the reply that stood for the proposal
     rejected: list[str] = field(default_factory=list)
+    worked: bool = False
 
 
 def picks(draft: Draft, exchange: Exchange) -> list[Pick]:
     if not exchange.number or not exchange.said:
         return []
-    return list(_from_menus(draft, exchange)) or list(_accepted(draft, exchange))
+    return list(_from_menus(draft, exchange)) or list(_accepted(draft, exchange)) or list(_confirmed(draft, exchange))
 
 
 def _from_menus(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
     previous = menus(draft, draft.exchanges[exchange.number - 1])
+    if not previous and not draft.lexicon.pattern("<option>").search(exchange.said[0].text):
+        return
     chosen: dict[Option, tuple[Menu, Unit, str]] = {}
     for unit in exchange.said[:_REPLY_UNITS]:
         if "hedge" in unit.cues:
@@ -130,27 +133,34 @@ def _named(draft: Draft, candidates: list[Menu], unit: Unit, clause: str) -> tup
 def _accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
     previous = draft.exchanges[exchange.number - 1]
     reply = next((unit for unit in exchange.said[:2] if unit.cues & {"accept", "adopt"}), None)
-    if (
-        reply is None
-        or reply.is_question
-        or reply.cues & {"refuse", "failure", "hedge"}
-        or "refuse" in exchange.said[0].cues
-    ):
+    if reply is None or reply.is_question or reply.cues & {"refuse", "failure", "hedge"}:
+        return
+    if exchange.said[0].cues & {"refuse", "negation"} and exchange.said[0] is not reply:
         return
     question, advice = closing_question(previous), recommendation(previous)
     offer = question if question and "offer" in question.cues and "chatter" not in question.cues else None
-    if offer and not draft.lexicon.pattern("<or>").search(offer.text):
+    # "Yes" may only answer a question of fact, and "I agree" is about the answer, not about its closing offer.
+    if offer and "agree" not in reply.cues and not draft.lexicon.pattern("<or>").search(offer.text):
         work = offered_work(draft, offer)
-        if len(offer.terms) >= 2 and "pointer" not in draft.lexicon.cues(words_of(work)):
-            yield Pick(work, [offer], reply)
+        if len(offer.terms) >= 2 and "pointer" not in draft.lexicon.cues(words_of(work)[-2:]):
+            yield Pick(work[:1].upper() + work[1:], [offer], reply)
             return
-    # A bare "yes" may only answer a question or acknowledge; it takes advice up when that was offered or asked for.
     if "adopt" not in reply.cues and not offer:
         return
     if advice and (pick := _recommended_option(draft, previous, advice, reply)):
         yield pick
     elif proposal := advice or proposed_fix(previous, offer.terms if offer else exchange.answer_terms):
         yield Pick(joined(draft, [proposal]), [proposal], reply)
+
+
+def _confirmed(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
+    """ "That worked" keeps the fix that came before it."""
+    reply, previous = exchange.said[0], draft.exchanges[exchange.number - 1]
+    if "success" in reply.cues and not reply.cues & {"negation", "failure"} and not reply.is_question:
+        has_code = any(unit.form == "code" for unit in previous.answer)
+        fix = proposed_fix(previous, previous.prompt_terms)
+        if fix and has_code and "introduces" not in fix.cues:
+            yield Pick(joined(draft, [fix]), [fix], reply, worked=True)
 
 
 def _recommended_option(draft: Draft, exchange: Exchange, advice: Unit, reply: Unit) -> Pick | None:

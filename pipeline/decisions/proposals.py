@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined, shortened
 
-_OPTION_CHARS = 200
+_KEYED = r"^(?:(<option>) ?\(?([1-9A-H])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
+_OPTION_CHARS = 240
 _NAME_CHARS = 60
 _CLOSING_UNITS = 4
 
@@ -29,7 +30,7 @@ def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     """The likeliest first: explicit ones, then numbered ones, then the nearest to the end."""
     found: list[Menu] = []
     open_menus: dict[tuple[str, int, str], Menu] = {}
-    keyed = draft.lexicon.pattern(r"^(?:(<option>) ?\(?([1-9A-H])\b[.):：]?|\(?([1-9A-H])(?:[.):：]| \|))[ |:–—-]*")
+    keyed = draft.lexicon.pattern(_KEYED)
     for position, unit in enumerate(exchange.answer):
         if not unit.is_prose or (unit.form == "row" and unit.lead is None):
             continue
@@ -52,15 +53,20 @@ def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
 
 
 def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]) -> Option:
+    """Its name and, if that is all the head says, the sentences that explain it."""
     text, units = head.text[skip:], [head]
     name = re.split(r": |：| \| | [-–—] |[.!?,] ", text, maxsplit=1)[0]
     for unit in following:
-        if unit.lead is not head or not unit.is_prose or len(text) > 80 or len(text + unit.text) > _OPTION_CHARS:
+        is_sibling = unit.form in ("heading", "row") or (unit.form == "item" and unit.lead is head.lead)
+        is_sibling = is_sibling or bool(draft.lexicon.pattern(_KEYED).match(unit.text))
+        is_own = unit.lead is head or (text.endswith((":", "：")) or not text) or head.form == "sentence"
+        if is_sibling or not is_own or not unit.is_prose or len(text) > 90 or len(text + unit.text) > _OPTION_CHARS:
             break
         text = f"{text}{': ' if text[-1:].isalnum() else ' '}{joined(draft, [unit])}".strip()
         units.append(unit)
     name = (name or text).rstrip(".:： ")
-    return Option(key, shortened(name, _NAME_CHARS), text.replace(" | ", ": ", 1).replace(" | ", "; "), units)
+    text = text.replace(" | ", ": ", 1).replace(" | ", "; ").rstrip(":：")
+    return Option(key, shortened(name, _NAME_CHARS), text, units)
 
 
 def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pipeline import scorer
 from pipeline.analysis import once, usage
 from pipeline.draft import Draft, Unit
+from pipeline.entities import names
 from pipeline.notes import Note, note_evidence, notes
 from pipeline.scorer import Evidence
 
@@ -30,6 +31,9 @@ def candidates(draft: Draft) -> list[tuple[Note, Unit, Evidence]]:
         features |= {
             "echo_weight": used.weight(echo.terms & coined),
             "echo_overlap": used.weight(echo.terms & note.terms) / used.weight(note.terms),
+            "echo_is_name": bool(echo.terms & coined & _name_terms(draft)),
+            "echo_in_code": bool(echo.terms & coined & used.in_code),
+            "echo_chars": len(echo.text),
             "echo_distance": echo.turn - note.units[-1].turn,
             "echo_is_question": echo.is_question,
             "echo_is_code": not echo.is_prose,
@@ -37,6 +41,11 @@ def candidates(draft: Draft) -> list[tuple[Note, Unit, Evidence]]:
         }
         found.append((note, echo, Evidence(features, evidence.words)))
     return found
+
+
+@once
+def _name_terms(draft: Draft) -> frozenset[str]:
+    return draft.lexicon.terms(" ".join(name.text for name in names(draft) if name.marks - {"opening", "label", "bold"}))
 
 
 def taken_up(draft: Draft) -> Iterator[tuple[Note, Unit]]:
