@@ -1,0 +1,74 @@
+# ruff: noqa: E501
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from pipeline.run import extract
+from tests.chats import chat
+
+# A decision | a pick | a standing preference | a fix | its failure | a question
+CHATS = {
+    "zh": "我们用 Postgres 而不是 MySQL，因为需要 JSONB 索引。|选第二个吧|以后请用中文回答。|试试增加 timeout 参数。|还是报错。|我们用 Redis 吗？",
+    "ja": "JSONBが必要なので、MySQLではなくPostgresにします。|2番目でお願いします|今後は日本語で回答して。|timeout の設定変更を試してください。|同じエラーが出ます。|Redisにしますか？",
+    "ko": "JSONB 인덱스가 필요해서, MySQL 대신 Postgres로 하자.|두 번째 걸로 할게요|앞으로는 한국어로 답해줘.|timeout 값을 늘려 보세요.|여전히 같은 오류가 나요.|Redis가 뭔가요?",
+    "nl": "We gaan voor Postgres in plaats van MySQL, omdat we JSONB nodig hebben.|Doe maar de tweede|Antwoord voortaan in het Nederlands.|Probeer een hogere timeout.|Het werkt nog steeds niet.|Wat is het nut van een index?",
+    "es": "Usemos Postgres en vez de MySQL porque el JSONB es clave.|La segunda|A partir de ahora responde en español.|Prueba con un timeout mayor.|Sigue fallando con el mismo error.|¿Qué es un índice?",
+    "pt": "Vamos usar Postgres em vez de MySQL porque o JSONB é essencial.|Fico com a segunda|A partir de agora responda em português.|Tente um timeout maior.|Não funcionou, é o mesmo erro.|O que é um índice?",
+    "fr": "On part sur Postgres au lieu de MySQL parce que le JSONB est vital.|Je prends la deuxième|Désormais réponds en français.|Essaie un timeout plus long.|Ça ne marche pas.|Pourquoi un index est utile ?",
+    "de": "Wir nehmen Postgres statt MySQL, weil wir JSONB brauchen.|Die zweite bitte|Antworte ab jetzt bitte auf Deutsch.|Versuche ein längeres Timeout.|Das funktioniert nicht.|Was ist ein Index?",
+    "ru": "Берём Postgres вместо MySQL, потому что нужен JSONB.|Давай второй|Всегда отвечай на русском.|Попробуйте увеличить timeout.|Это не помогло.|Что такое индекс?",
+    "it": "Usiamo Postgres invece di MySQL perché il JSONB è vitale.|Scelgo la seconda|D'ora in poi rispondi in italiano.|Prova con un timeout maggiore.|Non funziona.|Cosa è un indice?",
+}
+each_language = pytest.mark.parametrize("language", CHATS)
+
+
+def said(language):
+    return CHATS[language].split("|")
+
+
+def found(kind, language, *messages):
+    """The chat opens with the language's plain question."""
+    return [item for item in extract(chat(said(language)[5], *messages)).items if item.kind == kind]
+
+
+@each_language
+def test_has_every_english_key(language):
+    english, other = (
+        tomllib.loads((files("toffee_assets") / "cues" / f"{name}.toml").read_text("utf-8"))
+        for name in ("en", language)
+    )
+    assert other.keys() == english.keys()
+    assert other["phrases"].keys() == english["phrases"].keys()
+    assert len(other["phrases"]["ordinals"]) == 5
+
+
+@each_language
+def test_decision_keeps_its_grounds(language):
+    [decision] = found("decision", language, "OK.", said(language)[0], "OK.")
+    assert "Postgres" in decision.text
+    assert decision.rejected == ["MySQL"]
+    assert "JSONB" in decision.reason
+
+
+@each_language
+def test_ordinal_picks_an_option(language):
+    [decision] = found("decision", language, "1. Redis\n2. Memcached", said(language)[1], "OK.")
+    assert "Memcached" in decision.text
+    assert decision.rejected == ["Redis"]
+
+
+@each_language
+def test_standing_preference(language):
+    assert found("preference", language, "OK.", said(language)[2], "OK.")
+
+
+@each_language
+def test_dead_end(language):
+    [dead_end] = found("dead_end", language, *said(language)[3:5], "OK.")
+    assert "timeout" in dead_end.text.lower()
+
+
+@each_language
+def test_question_is_no_decision(language):
+    assert not found("decision", language, "OK.", said(language)[5], "OK.")
