@@ -72,3 +72,23 @@ def test_dead_end(language):
 @each_language
 def test_question_is_no_decision(language):
     assert not found("decision", language, "OK.", said(language)[5], "OK.")
+
+
+@pytest.mark.parametrize(
+    ("language", "offer", "reply"),
+    [
+        ("zh", "需要我添加 pytest 單元測試嗎？", "好的，麻煩你了"),
+        ("ja", "pytest のテストを追加しましょうか？", "はい、お願いします"),
+        ("ko", "pytest 테스트를 추가해 드릴까요?", "네, 부탁해요"),
+        ("nl", "Zal ik tests met pytest toevoegen?", "Ja graag"),
+        ("es", "¿Quieres que añada pruebas con pytest?", "Sí, hazlo"),
+        ("pt", "Quer que eu adicione testes com pytest?", "Sim, pode fazer"),
+        ("fr", "Veux-tu que j'ajoute des tests pytest ?", "Oui, vas-y"),
+        ("de", "Soll ich Tests mit pytest ergänzen?", "Ja bitte"),
+        ("ru", "Хотите, я добавлю тесты на pytest?", "Да, давай"),
+        ("it", "Vuoi che aggiunga i test con pytest?", "Sì, procedi"),
+    ],
+)
+def test_accepted_offer(language, offer, reply):
+    [decision] = found("decision", language, offer, reply, "OK.")
+    assert "pytest" in decision.text
