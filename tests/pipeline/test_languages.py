@@ -91,4 +91,4 @@ def test_question_is_no_decision(language):
 )
 def test_accepted_offer(language, offer, reply):
     [decision] = found("decision", language, offer, reply, "OK.")
-    assert "pytest" in decision.text
+    assert "pytest" in decision.text.lower()
