@@ -5,7 +5,7 @@ import re
 from bundles.errors import BundleError
 
 DEFAULT_SHARE = 0.25
-DEFAULT_FLOOR = 800
+DEFAULT_FLOOR = 1500
 DEFAULT_CEILING = 8000
 
 _THOUSANDS = re.compile(r"\d{1,3}([,. _]\d{3})+")

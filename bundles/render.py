@@ -14,6 +14,7 @@ from bundles.wording import (
     OUTER_TAG,
     SECTIONS,
     SPEAKERS,
+    TAKEN_UP,
     TITLE,
     UNVERIFIED,
     section_of,
@@ -77,7 +78,7 @@ def item_text(item: Item) -> str:
     if item.kind == "entity":
         return text
     if item.kind == "decision":
-        text = f"DECIDED: {text}"
+        text = text if item.label == TAKEN_UP else f"DECIDED: {text}"
         if item.rejected:
             text = f"{text.removesuffix('.')}, REJECTED: {'; '.join(map(one_line, item.rejected))}"
         if item.reason and item.reason not in item.text:

@@ -15,6 +15,7 @@ LEFT_OUT = "not included, ask me for it"
 # Labels that the renderer treats in a way of their own.
 ASKED = "asked"
 ATTACHMENT = "attach again"
+TAKEN_UP = "suggested, then built on"
 LAST_REQUEST = "last request"
 
 # In printed order: what frames the work first and where it stopped last, as models read the middle worst.

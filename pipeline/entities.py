@@ -33,7 +33,8 @@ _PROPER = re.compile(r"\b[A-ZÀ-ÞА-Я][\w'’+#-]{1,30}(?: (?:(?:of|the|de|van
 _MARKED = re.compile(r"`([^`\n]{2,60})`|\*\*([^*\n]{2,50}?):?\*\*|[\"“「《]([^\"“”「」《》\n]{3,50}?)[.,]?[\"”」》]")
 _DECLARED = re.compile(
     r"\b(?:(?:def|function|func|fn|class|interface|struct|Sub|Function) (?P<function>\w{3,})"
-    r"|(?:import|from|require\(|library\(|install|using) ?['\"]?(?:package:)?(?P<library>@?[A-Za-z][\w/-]{1,40})"
+    r"|(?:(?<![^\n])(?:import|from|using) ['\"]?|from ['\"]|(?:require|library)\(['\"]?|install )(?:package:)?"
+    r"(?P<library>@?[A-Za-z][\w/-]{1,40}+)(?! from|,)"
     r"|(?:TABLE|INTO|JOIN|FROM)(?: IF NOT EXISTS)? (?P<table>[A-Za-z_][\w.]{2,60}))|['\"](?P<literal>[\w/][\w /%().-]{2,38})['\"]"
 )
 _TYPES = (
@@ -138,6 +139,7 @@ def evidence(draft: Draft, name: Name) -> Evidence:
         "chars": len(name.text),
         "words": name.text.count(" ") + 1,
         "capitalised": name.text[:1].isupper(),
+        "also_lower_case": name.text.istitle() and name.text.lower() in _lower_case_words(draft),
         "typed": name.typed,
         "said": name.text.lower() in said,
         "explained": name.explained,
@@ -160,6 +162,11 @@ def evidence(draft: Draft, name: Name) -> Evidence:
 def _said(draft: Draft) -> str:
     text = "\n".join(unit.text for unit in draft.units if unit.speaker == "user").lower()
     return text if len(text) <= 12_000 else text[:6000] + text[-6000:]
+
+
+@once
+def _lower_case_words(draft: Draft) -> set[str]:
+    return {word for unit in draft.units if unit.is_prose for word in unit.text.split()}
 
 
 @once

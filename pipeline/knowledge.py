@@ -5,10 +5,10 @@ from pipeline import scorer
 from pipeline.draft import Draft
 from pipeline.notes import note_evidence, notes
 from pipeline.phrasing import joined
-from pipeline.statements import statements
+from pipeline.acts import statements
 from pipeline.tool_calls import add_tool_facts
 
-_GOAL_WORTH = 1.0
+_GOAL_WORTH = 2.0
 _MIN_NOTE_WORTH = 0.008
 
 
@@ -34,7 +34,7 @@ def run(draft: Draft) -> None:
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
         if (
             worth >= _MIN_NOTE_WORTH
-            and not note.taken
+           
             and (note.shape == "digest" or note.units[-1].passage not in cited)
         ):
             draft.add("fact", note.text, note.units, worth)

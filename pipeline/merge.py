@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bundles.model import Item
 from bundles.wording import LAST_REQUEST
 from pipeline.cues import lexicon_for
-from pipeline.decisions.supersede import supersede
+from pipeline.decisions.supersede import is_choice, supersede
 from pipeline.draft import Draft
 from pipeline.words import words_of
 
@@ -26,7 +26,7 @@ def merge(drafts: Sequence[Draft]) -> list[Item]:
     items = _without_repeats(
         [item for item in items if item.source == newest or not item.label.startswith(LAST_REQUEST)]
     )
-    decisions = [item for item in items if item.kind == "decision" and item.status == "active"]
+    decisions = [item for item in items if is_choice(item)]
     supersede(decisions, lexicon_for(item.text for item in decisions), across_chats=True)
     _retire_older_files(items)
     return sorted(items, key=lambda item: -item.score)

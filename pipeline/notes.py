@@ -26,7 +26,6 @@ class Note:
     shape: str  # a unit's form, or "digest" for the names of a list's items
     position: int = 0  # among the notes of its prompt or answer
     remaining: int = 0
-    taken: bool = False
 
     @property
     def cues(self) -> frozenset[str]:

@@ -2,10 +2,11 @@
 
 from bundles.model import Item
 from pipeline.draft import Draft
+from pipeline.grounds import rejected_in
 from pipeline.parse.units import split_turn
-from pipeline.statements import statements
+from pipeline.acts import statements
 
-PREFERENCE_WORTH = 0.7
+PREFERENCE_WORTH = 1.5
 FROM_INSTRUCTIONS = "custom instructions"
 _OPENING_INSTRUCTIONS = 12  # sentences; what follows in a long project brief is worth less
 
@@ -18,7 +19,8 @@ def run(draft: Draft) -> None:
         return
     for statement in statements(draft):
         if statement.act == "preference" and not statement.taken:
-            draft.add("preference", statement.text, statement.units, PREFERENCE_WORTH + statement.worth)
+            rejected = rejected_in(draft, statement.text)
+            draft.add("preference", statement.text, statement.units, PREFERENCE_WORTH + statement.worth, rejected=rejected)
             statement.taken = True
 
 

@@ -10,6 +10,7 @@ from bundles.fit import item_cost
 from bundles.model import Item, item_id
 from bundles.wording import LAST_REQUEST
 from pipeline.analysis import usage
+from pipeline.decisions.supersede import is_choice, supersede
 from pipeline.draft import Draft
 from pipeline.words import share_within
 
@@ -21,6 +22,7 @@ _NEIGHBOURS_PER_TERM = 6
 
 
 def run(draft: Draft) -> None:
+    _retire_replaced(draft)
     items = _distinct(draft.items)
     active = [item for item in items if item.status == "active"]
     focus = draft.lexicon.terms(draft.focus)
@@ -38,6 +40,13 @@ def run(draft: Draft) -> None:
         is_filler = item.score < _FILLER_SCORE and item.kind in ("fact", "entity")
         item.score = 0.0 if is_filler else round(item.score, 7)
     draft.items = sorted((item for item in items if item.score or item.kind != "fact"), key=lambda item: -item.score)
+
+
+def _retire_replaced(draft: Draft) -> None:
+    """Done here because a decision can overturn a preference or part of the goal, which later stages find."""
+    if not draft.model or any(item.origin == "carried" for item in draft.items):
+        choices = [item for item in draft.items if is_choice(item)]
+        supersede(sorted(choices, key=lambda item: max(item.turns, default=-1)), draft.lexicon)
 
 
 def _distinct(items: list[Item]) -> list[Item]:

@@ -9,7 +9,7 @@ from pipeline.draft import Draft, Unit
 from pipeline.phrasing import error_line, shortened
 
 _LOOKS_ONLY = re.compile(
-    r"(?:ls|cat|sed|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|test|apply_patch"
+    r"(?:ls|cat|sed|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|rm|mkdir|mv|cp|kill|pkill|test|apply_patch"
     r"|git (?:status|diff|log|show|branch|add|rev-parse))\b"
 )
 _PREAMBLE = re.compile(r"^(?:cd \S+ ?(?:&&|;) ?)+")
@@ -29,6 +29,8 @@ def _last_runs(draft: Draft, ok: bool) -> list[tuple[str, list[Turn]]]:
         if turn.tool and turn.tool.ok is not None:
             command = _PREAMBLE.sub("", turn.tool.command.strip())
             if command and "\n" not in command and len(command) <= _COMMAND_CHARS and not _LOOKS_ONLY.match(command):
+                if "|" in command:
+                    continue  # the exit code is the last program's
                 runs.setdefault(command, []).append(turn)
     ended = [(command, turns) for command, turns in runs.items() if turns[-1].tool and turns[-1].tool.ok is ok]
     return sorted(ended, key=lambda run: (-len(run[1]), -run[1][-1].index))[:_MOST_COMMANDS]

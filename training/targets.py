@@ -5,10 +5,9 @@ from typing import Any
 
 from matching import contains, holds, normalise
 
-from pipeline import entities, statements
+from pipeline import acts, entities, statements
 from pipeline.code.stage import latest_works, work_evidence
-from pipeline.decisions import uptake
-from pipeline.notes import Note, note_evidence, notes
+from pipeline.notes import note_evidence, notes
 from pipeline.parse import stage as parse
 from pipeline.run import new_draft
 from pipeline.scorer import Evidence
@@ -29,7 +28,7 @@ def rows_of(example: Example) -> dict[str, Rows]:
     parse.run(draft)
     gold = example.gold
     said = statements.split_statements(draft)
-    said_evidence = [statements.evidence(draft, statement) for statement in said]
+    said_evidence = [acts.evidence(draft, statement) for statement in said]
     said_texts = [(normalise(statement.text), statement.units[0].turn) for statement in said]
     note_texts = [(normalise(note.text), note.units[-1].turn) for note in notes(draft)]
     worth = _worth(gold["items"], said_texts, note_texts)
@@ -42,15 +41,6 @@ def rows_of(example: Example) -> dict[str, Rows]:
     choice = [
         (row, major or 0.5 * small) for row, major, small in zip(said_evidence, states(_CHOICES), minor, strict=True)
     ]
-    decisions = [label for label in gold["items"] if label["kind"] == "decision"]
-
-    def taken_up(note: Note) -> float:
-        text, turn = normalise(note.text), note.units[-1].turn
-        held = [label for label in decisions + gold["minor_decisions"] if holds(text, label["keys"])]
-        near = [label for label in held if min(label["turns"]) >= turn - 1 and min(label["turns"]) <= turn + 4]
-        return max((1.0 if "kind" in label else 0.5 for label in near), default=0.0)
-
-    proposals = uptake.candidates(draft)
     names = entities.names(draft)
     labelled_names = {normalise(name).strip().removesuffix("()") for name in gold["entities"]}
     return {
@@ -59,7 +49,6 @@ def rows_of(example: Example) -> dict[str, Rows]:
         "preference": Rows(said_evidence, states(("preference",))),
         "goal": Rows(said_evidence, states(("goal",))),
         "note": Rows(note_evidence(draft), worth[len(said) :]),
-        "uptake": Rows([row for _, _, row in proposals], [taken_up(note) for note, _, _ in proposals]),
         "entity": Rows(
             [entities.evidence(draft, name) for name in names],
             [float(normalise(name.text) in labelled_names) for name in names],

@@ -34,7 +34,6 @@ RECIPES = {
     "preference": Recipe("logit", 100, 3, 15, 2),
     "goal": Recipe("logit", 100, 3, 15, 3),
     "note": Recipe("log", 130, 4, 60, 10),
-    "uptake": Recipe("logit", 90, 3, 15, 5),
     "entity": Recipe("logit", 130, 4, 30, 10),
     "work": Recipe("logit", 110, 5, 12, 6),
 }

@@ -1,15 +1,20 @@
 """What failed, what is still open, and where the chat stopped."""
 
+from itertools import pairwise
+
 from bundles.model import Kind
 from bundles.wording import LAST_REQUEST
 from pipeline.decisions.proposals import closing_question, proposed_fix
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import error_line, joined, shortened
-from pipeline.statements import statements
+from pipeline.acts import statements
+from pipeline.analysis import usage
+from pipeline.statements import Statement
 from pipeline.words import likeness
 
-_DEAD_END_WORTH = 0.55
-_OPEN_WORTH = 0.45
+_DEAD_END_WORTH = 1.0
+_SELF_CONTAINED_TERMS = 3
+_OPEN_WORTH = 1.0
 _LAST_REQUEST_WORTH = 3.0
 _LAST_REQUEST_CHARS = 240
 
@@ -35,19 +40,29 @@ def failure_report(draft: Draft, exchange: Exchange) -> tuple[Unit, str] | None:
 
 
 def add_dead_ends(draft: Draft) -> None:
-    reports = {}
-    for previous, exchange in zip(draft.exchanges, draft.exchanges[1:], strict=False):
-        report = failure_report(draft, exchange)
+    told = set()
+    for statement in statements(draft):
+        names_attempt = "tried" in statement.cues or len(statement.terms) >= _SELF_CONTAINED_TERMS
+        is_report = statement.exchange.number or "tried" in statement.cues
+        if "failure" in statement.cues and names_attempt and is_report and statement.act in ("remark", "request"):
+            if "tried" in statement.cues or _names_the_fix(draft, statement):
+                draft.add("dead_end", statement.text, statement.units, _DEAD_END_WORTH + statement.worth)
+                statement.taken = True
+                told.add(statement.exchange)
+    quoted = set()
+    for previous, exchange in pairwise(draft.exchanges):
+        report = failure_report(draft, exchange) if exchange not in told else None
         if report and (fix := proposed_fix(previous, exchange.prompt_terms)):
             text = f"TRIED: {shortened(joined(draft, [fix]), 220).rstrip('.')}, RESULT: {report[1]}"
             draft.add("dead_end", text, [fix, report[0]], _DEAD_END_WORTH, origin="user")
-            reports[report[0]] = True
+            quoted.add(report[0])
     for statement in statements(draft):
-        if statement.act != "goal" and all(unit in reports for unit in statement.units):
-            statement.taken = True
-        elif statement.act == "remark" and {"tried", "failure"} <= statement.cues:
-            draft.add("dead_end", statement.text, statement.units, max(statement.worth, _DEAD_END_WORTH))
-            statement.taken = True
+        statement.taken |= statement.act in ("remark", "request") and quoted.issuperset(statement.units)
+
+
+def _names_the_fix(draft: Draft, statement: Statement) -> bool:
+    before = statement.exchange.number - 1
+    return any(usage(draft).introduced_by_assistant(term) == before for term in statement.terms & usage(draft).in_code)
 
 
 def add_open_items(draft: Draft) -> None:
@@ -60,7 +75,7 @@ def add_open_items(draft: Draft) -> None:
             statement.taken = True
     question = closing_question(draft.exchanges[-1]) if draft.exchanges else None
     if question and "chatter" not in question.cues and len(question.terms) >= 3:
-        draft.add("open", joined(draft, [question]), [question], _OPEN_WORTH / 2, label="the AI asked")
+        draft.add("open", joined(draft, [question]), [question], _OPEN_WORTH / 4, label="the AI asked")
 
 
 def add_last_request(draft: Draft) -> None:

@@ -105,4 +105,6 @@ def proposed_fix(exchange: Exchange, about: frozenset[str] = frozenset()) -> Uni
         and not unit.cues & {"chatter", "dangling", "offer"}
         and len(unit.terms) >= 2
     ]
+    leads = [unit.lead for unit in exchange.answer if unit.form == "code" and unit.lead and len(unit.lead.terms) >= 3]
+    fixes += [lead for lead in leads if not lead.cues & {"chatter", "dangling"}]
     return max(fixes, key=lambda unit: len(unit.terms & about), default=None)

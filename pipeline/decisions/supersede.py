@@ -5,83 +5,129 @@ one overturns all of it; if only a part is overturned, it stays and points at th
 """
 
 import re
+import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from bundles.model import Item, item_id
 from pipeline.cues import Lexicon
 from pipeline.words import likeness, share_within, words_of
 
-_RIVALS_PER_TERM = 12  # the latest decisions that share a term; keeps long chats linear
+_RIVALS_PER_TERM = 12  # the latest choices that share a term; keeps long chats linear
 _SINGLE_SUBJECT_TERMS = 6
-_SEVERAL_PARTS = r"[.!?;。；] ?\w|<and>|\+"
+_TOPIC_CHOICES = 3  # a term in this many standing choices names the work itself, not an alternative
+_SEVERAL_PARTS = r"[.!?;。；] ?\w|<and>|\+|<with>"
 
 
 @dataclass
 class _Choice:
     item: Item
-    terms: frozenset[str]  # of what it chooses
+    wording: str  # less what it rejects and why
+    terms: frozenset[str]
     against: list[frozenset[str]]
     cues: frozenset[str]
+    families: dict[str, frozenset[str]]  # family -> the members that it names
 
 
-def supersede(decisions: list[Item], lexicon: Lexicon, across_chats: bool = False) -> None:
-    """`decisions` are in the order in which they were made."""
-    by_term: dict[str, list[_Choice]] = defaultdict(list)
-    for item in decisions:
+def is_choice(item: Item) -> bool:
+    is_goal = item.kind == "goal" and not item.label
+    return item.status == "active" and (item.kind in ("decision", "preference") or is_goal)
+
+
+def supersede(choices: list[Item], lexicon: Lexicon, across_chats: bool = False) -> None:
+    """`choices` are decisions, preferences and goals, in the order in which they were made."""
+    by_subject: dict[str, list[_Choice]] = defaultdict(list)
+    for item in choices:
         later = _choice(item, lexicon)
-        subjects = sorted(later.terms.union(*later.against))
-        rivals = {id(rival): rival for term in subjects for rival in by_term[term][-_RIVALS_PER_TERM:]}
-        for earlier in rivals.values():
+        subjects = sorted(later.terms.union(*later.against, later.families))
+        rivals = {id(rival): rival for subject in subjects for rival in by_subject[subject][-_RIVALS_PER_TERM:]}
+        topics = {subject for subject in subjects if len(by_subject[subject]) >= _TOPIC_CHOICES} - _members().keys()
+        for earlier in rivals.values() if item.kind != "goal" else ():
             is_rival = earlier.item.source != item.source if across_chats else _is_later(item, earlier.item)
             if earlier.item.status == "active" and is_rival:
-                _compare(earlier, later, lexicon)
-        for term in later.terms:
-            by_term[term].append(later)
+                _compare(earlier, later, topics, lexicon, across_chats)
+        for subject in (*later.terms, *later.families):
+            by_subject[subject].append(later)
 
 
 def _is_later(item: Item, other: Item) -> bool:
-    if other.origin == "carried" and item.origin != "carried":
-        return True
-    return max(item.turns) > max(other.turns)
+    if item.origin == "carried" or other.origin == "carried":
+        return item.origin != "carried"
+    return max(item.turns, default=-1) > max(other.turns, default=-1)
+
+
+@cache
+def _members() -> dict[str, tuple[str, str]]:
+    """Each spelling of a well-known alternative -> its family and its usual name."""
+    families = tomllib.loads((files("toffee_assets") / "families.toml").read_text(encoding="utf-8"))
+    return {
+        spelling: (f"family {family}", member.partition("=")[0])
+        for family, members in families.items()
+        for member in members.split()
+        for spelling in member.split("=")
+    }
 
 
 def _choice(item: Item, lexicon: Lexicon) -> _Choice:
-    against = [terms for phrase in item.rejected if (terms := lexicon.terms(phrase))]
-    chosen = item.text
-    for phrase in (*item.rejected, item.reason):
-        chosen = chosen.replace(phrase, " ") if phrase else chosen
-    verbs = lexicon.pattern("<over>|<drop>|<dropped>|<choosing>")
-    return _Choice(item, lexicon.terms(verbs.sub(" ", chosen)), against, lexicon.cues(words_of(item.text)))
+    def terms(text: str) -> frozenset[str]:
+        named = {word: _members()[word][1] for word in words_of(text) if word in _members()}
+        return (lexicon.terms(text) - lexicon.terms(" ".join(named))) | frozenset(named.values())
+
+    wording = item.text.partition(" → ")[0]
+    for phrase in (item.reason, *item.rejected):
+        wording = wording.replace(phrase, " ") if phrase else wording
+    chosen = terms(lexicon.pattern("<over>|<drop>|<dropped>|<choosing>").sub(" ", wording))
+    families: dict[str, frozenset[str]] = {}
+    for term in chosen & _members().keys():
+        families[_members()[term][0]] = families.get(_members()[term][0], frozenset()) | {term}
+    against = [found for phrase in item.rejected if (found := terms(phrase))]
+    return _Choice(item, wording, chosen, against, lexicon.cues(words_of(item.text)), families)
 
 
-def _compare(earlier: _Choice, later: _Choice, lexicon: Lexicon) -> None:
-    refused = any(_overturns(terms - later.terms, earlier.terms) for terms in later.against)
-    restored = any(terms <= later.terms for terms in earlier.against) and bool(later.cues & {"change", "choose"})
-    if not (refused or restored or _same_slot(earlier, later)):
+def _compare(earlier: _Choice, later: _Choice, topics: set[str], lexicon: Lexicon, across_chats: bool) -> None:
+    refused = any(_overturns(terms - later.terms - topics, earlier.terms) for terms in later.against)
+    repicked = earlier.item.origin == "assistant" and any(terms <= later.terms for terms in earlier.against)
+    restored = "change" in later.cues and any(terms <= later.terms for terms in earlier.against)
+    if not (refused or repicked or restored or _same_family(earlier, later, across_chats) or _same_slot(earlier, later)):
         return
-    one_part = not lexicon.pattern(_SEVERAL_PARTS).search(earlier.item.text)
-    if one_part and (len(earlier.terms) <= _SINGLE_SUBJECT_TERMS or earlier.item.origin == "assistant"):
+    one_part = not lexicon.pattern(_SEVERAL_PARTS).search(earlier.wording.rstrip(" ,.;"))
+    is_option = earlier.item.origin == "assistant" and "I said" not in earlier.wording
+    if earlier.item.kind != "goal" and (is_option or (one_part and len(earlier.terms) <= _SINGLE_SUBJECT_TERMS)):
         earlier.item.status = "superseded"
         earlier.item.superseded_by = later.item.id or item_id(later.item.source, later.item.kind, later.item.text)
-        if not refused:
-            later.item.rejected = [*later.item.rejected, earlier.item.text.rstrip(".")]
-    elif earlier.item.source == later.item.source:
-        earlier.item.label = f"partly changed in turn {max(later.item.turns)}"
+        if not refused and not repicked:
+            later.item.rejected = [*later.item.rejected, earlier.wording.strip(" ,.")]
     else:
-        earlier.item.label = "partly changed in a later chat"
+        where = "a later chat" if across_chats else f"turn {max(later.item.turns)}"
+        earlier.item.label = f"partly changed in {where}"
 
 
 def _overturns(refused: frozenset[str], chosen: frozenset[str]) -> bool:
-    return bool(refused) and (share_within(refused, chosen) >= 0.66 or chosen <= refused)
+    if not refused or not chosen:
+        return False
+    return share_within(refused, chosen) >= 0.66 or chosen <= refused or bool(refused & chosen & _members().keys())
+
+
+def _same_family(earlier: _Choice, later: _Choice, across_chats: bool) -> bool:
+    """ "Use Postgres", then "actually, SQLite". Two members can coexist, so it takes a change of mind or one role."""
+    rivals = [name for name, members in later.families.items() if not members & earlier.families.get(name, members)]
+    if not rivals or "additive" in later.cues:
+        return False
+    was, now = earlier.terms - _members().keys(), later.terms - _members().keys()
+    if was and now and not was & now:
+        return False
+    if later.against and not any(terms & earlier.terms for terms in later.against):
+        return False
+    return "change" in later.cues or (was == now and (bool(was) or across_chats or "commit" in later.cues))
 
 
 def _same_slot(earlier: _Choice, later: _Choice) -> bool:
     """The same words around another value: "limit it to 50 rows", then "limit it to 20 rows"."""
     shared, was, now = earlier.terms & later.terms, earlier.terms - later.terms, later.terms - earlier.terms
-    if not (shared and was and now) or "additive" in later.cues:
+    if not (shared and was and now) or later.cues & {"additive", "produce"}:
         return False
-    if all(re.search(r"\d", term) for term in was) and any(re.search(r"\d", term) for term in now):
-        # "Add a test for case 1" and "add a test for case 2" are both wanted.
-        return len(was) == 1 and ("change" in later.cues or (len(now) == 1 and len(shared) >= 2))
+    if len(was) == 1 and re.search(r"\d", min(was)) and any(re.search(r"\d", term) for term in now):
+        return "change" in later.cues or (len(now) == 1 and (len(shared) >= 2 or "order" in later.cues))
     return "change" in later.cues and len(was) <= 2 and likeness(earlier.terms, later.terms) >= 0.25

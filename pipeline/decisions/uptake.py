@@ -1,58 +1,64 @@
-"""Silent uptake: the person never says yes, but builds on what was proposed."""
+"""Silent uptake: the person never says yes, but builds on what was proposed.
+
+It takes a real proposal, a name that the assistant brought in with it, and the person using that name for their own
+work. Asking what the name means, or weighing it against its rivals, is not taking it up.
+"""
 
 from collections.abc import Iterator
 
-from pipeline import scorer
 from pipeline.analysis import once, usage
-from pipeline.draft import Draft, Unit
+from pipeline.decisions.picks import Pick, as_pick, recommended_option
+from pipeline.decisions.proposals import menus, recommendation
+from pipeline.draft import Draft, Exchange, Unit
 from pipeline.entities import names
-from pipeline.notes import Note, note_evidence, notes
-from pipeline.scorer import Evidence
+from pipeline.phrasing import joined
 
-UPTAKE_THRESHOLD = 0.3
-_LOOK_AHEAD = 3  # exchanges
-_DOUBTS = {"refuse", "failure", "hedge"}
+_DOUBTS = {"refuse", "failure", "hedge", "negation", "curious", "later"}
+_BUILDS = {"order", "choose", "want", "produce", "imperative", "how_to", "success", "did"}
+_NAME_MARKS = {"proper", "camel", "acronym", "library", "code"}
+_MIN_LATER_USES = 2
 
 
-@once
-def candidates(draft: Draft) -> list[tuple[Note, Unit, Evidence]]:
-    """Each sentence of an answer whose own new words the person went on to use, with where they did."""
-    used, found = usage(draft), []
-    for note, evidence in zip(notes(draft), note_evidence(draft), strict=True):
-        if not evidence.features["echoed"] or note.units[-1].speaker != "assistant" or note.shape == "digest":
-            continue
-        number = note.exchange.number
-        coined = frozenset(term for term in note.terms if used.introduced_by_assistant(term) == number)
-        later = [unit for other in draft.exchanges[number + 1 : number + 1 + _LOOK_AHEAD] for unit in other.prompt[:30]]
-        echo = max(later, key=lambda unit: used.weight(unit.terms & coined), default=None)
-        if echo is None or not echo.terms & coined or echo.cues & _DOUBTS or note.units[-1].is_question:
-            continue
-        features = evidence.features | {f"echo_{cue}": 1.0 for cue in echo.cues}
-        features |= {
-            "echo_weight": used.weight(echo.terms & coined),
-            "echo_overlap": used.weight(echo.terms & note.terms) / used.weight(note.terms),
-            "echo_is_name": bool(echo.terms & coined & _name_terms(draft)),
-            "echo_in_code": bool(echo.terms & coined & used.in_code),
-            "echo_chars": len(echo.text),
-            "echo_distance": echo.turn - note.units[-1].turn,
-            "echo_is_question": echo.is_question,
-            "echo_is_code": not echo.is_prose,
-            "echo_lasts": max(len(used.prompts[term]) + len(used.answers[term]) for term in echo.terms & coined),
-        }
-        found.append((note, echo, Evidence(features, evidence.words)))
-    return found
+def taken_up(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
+    """At most one proposal of the previous answer."""
+    previous = draft.exchanges[exchange.number - 1] if exchange.number else None
+    if previous is None or not exchange.said or exchange.said[0].cues & {"refuse", "failure"}:
+        return
+    used = usage(draft)
+    for reply in exchange.said:
+        coined = {term for term in reply.terms if used.introduced_by_assistant(term) == previous.number}
+        if coined and not reply.cues & _DOUBTS and (pick := _proposal(draft, previous, reply, coined)):
+            yield pick
+            return
+
+
+def _proposal(draft: Draft, previous: Exchange, reply: Unit, coined: set[str]) -> Pick | None:
+    builds = bool(reply.cues & _BUILDS)
+    advice = recommendation(previous)
+    advised = recommended_option(draft, previous, advice) if advice else None
+    for menu in menus(draft, previous):
+        named = [option for option in menu.options if draft.lexicon.terms(option.name) & coined]
+        if len(named) > 1:
+            return None
+        if named and ((builds and menu.explicit) or (advised and advised[1].units == named[0].units)):
+            return as_pick(menu, named[0], reply)
+    lasting = {term for term in coined & _name_terms(draft) if _later_uses(draft, term) >= _MIN_LATER_USES}
+    if not builds or not lasting:
+        return None
+    proposals = [
+        unit
+        for unit in previous.answer
+        if unit.form in ("sentence", "item") and unit.terms & lasting and unit.cues & {"recommend", "fix"}
+    ]
+    proposal = next((unit for unit in proposals if not unit.cues & {"dangling", "offer", "negation", "if"}), None)
+    return Pick(joined(draft, [proposal]), [proposal], reply) if proposal else None
+
+
+def _later_uses(draft: Draft, term: str) -> int:
+    used = usage(draft)
+    return len(used.prompts[term]) + len(used.answers[term]) - 1
 
 
 @once
 def _name_terms(draft: Draft) -> frozenset[str]:
-    return draft.lexicon.terms(" ".join(name.text for name in names(draft) if name.marks - {"opening", "label", "bold"}))
-
-
-def taken_up(draft: Draft) -> Iterator[tuple[Note, Unit]]:
-    """At most one proposal for each answer."""
-    found = candidates(draft)
-    best: dict[int, tuple[float, Note, Unit]] = {}
-    for (note, echo, _), chance in zip(found, scorer.predict("uptake", [row for _, _, row in found]), strict=True):
-        if chance > best.get(note.exchange.number, (UPTAKE_THRESHOLD,))[0]:
-            best[note.exchange.number] = (chance, note, echo)
-    return ((note, echo) for _, note, echo in best.values())
+    return draft.lexicon.terms(" ".join(name.text for name in names(draft) if name.marks & _NAME_MARKS))

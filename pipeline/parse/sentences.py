@@ -9,6 +9,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|vs|etc|mr|mrs|ms|dr|st|no|fig|approx|ca|cf|z\.b|bzw|p\.ej|int|ext|inc|al)|(?:^|[ .*])[^\W_])\.$",
     re.IGNORECASE,
 )
+_PICKED_LETTER = re.compile(r"[A-H1-9]\. +(?![A-Z]\.)")
 _CLAUSE = re.compile(r"[;,] |[；，、]")
 _MARKUP = re.compile(
     r"`([^`\n]{1,200})`|!\[[^\[\]]{0,200}\]\([^()\s]{0,2000}\)|\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)"
@@ -20,6 +21,10 @@ _PLAINLY_A_NAME = re.compile(r"(?=.*(?:\w[_./]\w|[a-z][A-Z]|\w\(\)))[\w./()-]*[\
 
 def sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for boundary in _BREAK.finditer(text, start, end):
+        if _PICKED_LETTER.match(text, start, end) and boundary.start() == start + 1:
+            yield start, start + 2
+            start = boundary.end()
+            continue
         if boundary[0][0] == "`" or _ABBREVIATION.search(text[max(start, boundary.start() - 8) : boundary.start() + 1]):
             continue
         yield from _bounded(text, start, boundary.start() + len(boundary[0].rstrip()))

@@ -72,9 +72,18 @@ def _units(draft: Draft, turn: Turn) -> list[Unit]:
         if unit.is_prose:
             unit.words = words
             unit.cues = draft.lexicon.cues(words)
-            if speaker == "user" and (bare := without_filler(draft, unit.text)) != unit.text:
-                unit.cues |= draft.lexicon.cues(words_of(bare))
+            if speaker == "user":
+                unit.cues |= _clause_cues(draft, unit.text)
     return units
+
+
+def _clause_cues(draft: Draft, text: str) -> frozenset[str]:
+    """Cues that open a sentence also count behind "ok, so", and orders count at the start of any clause."""
+    bare = without_filler(draft, text)
+    cues = draft.lexicon.cues(words_of(bare)) if bare != text else frozenset()
+    for clause in draft.lexicon.pattern(r"(?:[,;，；] ?| <clause_link> )+").split(bare)[1:]:
+        cues |= draft.lexicon.cues(words_of(without_filler(draft, clause))) & {"order", "commit", "lasting"}
+    return cues
 
 
 def _exchanges(units: list[Unit]) -> list[Exchange]:

@@ -18,6 +18,7 @@ def mark_pasted(units: list[Unit], answered: set[str]) -> None:
     blocks = [position for position, paragraph in enumerate(paragraphs) if not paragraph[0].is_prose]
     own: set[int] = set()
     in_output = False
+    handed_over = _hand_over(units)
     for position, paragraph in enumerate(paragraphs):
         first = paragraph[0]
         if not first.is_prose:
@@ -45,5 +46,15 @@ def mark_pasted(units: list[Unit], answered: set[str]) -> None:
         if not pasted:
             own.add(first.paragraph)
         for unit in paragraph:
-            if pasted or (len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1):
+            if pasted or unit.start > handed_over or (len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1):
                 unit.speaker = "pasted"
+
+
+def _hand_over(units: list[Unit]) -> float:
+    """Where a prompt such as "Review this feedback: ..." passes the word to someone else; infinity if nowhere."""
+    for unit in units[:3]:
+        if "presents" in unit.cues and (":" in unit.text or "：" in unit.text):
+            closing = units[-1]
+            if closing.paragraph == unit.paragraph or not closing.cues & _PERSONAL:
+                return unit.start
+    return float("inf")

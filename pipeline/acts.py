@@ -1,0 +1,133 @@
+"""What each statement does: set a goal, decide, prefer, request, ask, put off, or inform."""
+
+from pipeline import scorer
+from pipeline.analysis import once
+from pipeline.draft import Draft, Exchange
+from pipeline.features import excerpt_features
+from pipeline.grounds import rejected_in
+from pipeline.phrasing import shortened
+from pipeline.scorer import Evidence
+from pipeline.statements import DIRECTIVE, Act, Statement, split_statements
+from pipeline.words import share_within
+
+CHOICE_THRESHOLD = 0.55
+_PREFERENCE_THRESHOLD = 0.5
+_GOAL_THRESHOLD = 0.4
+_REQUEST_THRESHOLD = 0.2
+_SURE = 0.9
+_SHORT_PROMPT_UNITS = 6
+_SUBJECT_CHARS = 60
+_OPENING = 8  # statements among which a goal is always found
+_ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
+
+
+def evidence(draft: Draft, statement: Statement) -> Evidence:
+    exchange, first = statement.exchange, statement.units[0]
+    previous = _previous(draft, statement)
+    features = excerpt_features(draft, exchange, statement.text, statement.terms)
+    features |= {f"cue_{cue}": 1 for cue in statement.cues}
+    features |= {
+        "question": statement.is_question,
+        "question_mark": "?" in statement.text or "？" in statement.text,
+        "directive": bool(statement.cues & DIRECTIVE),
+        "listed": first.form == "item",
+        "opens_prompt": first is exchange.said[0],
+        "closes_prompt": statement.units[-1] is exchange.said[-1],
+        "sentences": len(statement.units),
+        "in_answer": share_within(statement.terms, exchange.answer_terms),
+        "in_previous_answer": share_within(statement.terms, previous.answer_terms),
+        "in_previous_prompt": share_within(statement.terms, previous.prompt_terms),
+        "after_question": any(unit.is_question for unit in previous.answer[-2:]),
+        "after_code": any(unit.form == "code" for unit in previous.answer),
+    }
+    words = [word for unit in statement.units for word in unit.words]
+    return Evidence(features, words + [f"^{unit.words[0]}" for unit in statement.units if unit.words])
+
+
+def _previous(draft: Draft, statement: Statement) -> Exchange:
+    return draft.exchanges[statement.exchange.number - 1] if statement.exchange.number else Exchange(0)
+
+
+@once
+def statements(draft: Draft) -> list[Statement]:
+    """Every statement, with its act and its worth."""
+    found = split_statements(draft)
+    rows = [evidence(draft, statement) for statement in found]
+    worths, choices, preferences, goals = (
+        scorer.predict(name, rows) for name in ("statement", "choice", "preference", "goal")
+    )
+    for statement, worth, choice, preference, goal in zip(found, worths, choices, preferences, goals, strict=True):
+        statement.worth, statement.confidence = worth, choice
+        if _settles(draft, statement):
+            statement.act, statement.confidence = "decision", max(choice, _SURE)
+        else:
+            statement.act = _act(statement, preference, goal)
+    _ensure_goal(draft, dict(zip(found[:_OPENING], goals, strict=False)))
+    return found
+
+
+def _ensure_goal(draft: Draft, chances: dict[Statement, float]) -> None:
+    carried = any(item.kind == "goal" for item in draft.items)
+    if carried or not chances or not draft.exchanges[0].said or any(statement.act == "goal" for statement in chances):
+        return
+    free = [s for s in chances if s.confidence < _SURE and not s.cues & {"lasting", "later", "failure"}]
+    if free:
+        max(free, key=lambda statement: chances[statement] * (1 if statement.exchange.number else 4)).act = "goal"
+
+
+def _settles(draft: Draft, statement: Statement) -> bool:
+    """Wording that leaves no doubt, unless it stands deep in a long prompt, as in a pasted manual."""
+    cues = statement.cues
+    if statement.is_question or cues & {"hedge", "lasting", "failure", "later"}:
+        return False
+    if len(statement.exchange.prompt) > _SHORT_PROMPT_UNITS and statement.confidence < _REQUEST_THRESHOLD * 1.5:
+        return False
+    if "commit" in cues:
+        return True
+    if not cues & {"refuse", "order", "choose"}:
+        return False
+    # An order that sets one thing against another, or a "no" to what was just proposed.
+    proposed = _previous(draft, statement).answer_terms
+    refused = [draft.lexicon.terms(phrase) for phrase in rejected_in(draft, statement.text)]
+    return any(terms <= proposed or ("change" in cues and "refuse" not in cues) for terms in refused)
+
+
+def _act(statement: Statement, preference: float, goal: float) -> Act:
+    cues = statement.cues
+    if goal >= _GOAL_THRESHOLD and "lasting" not in cues:
+        return "goal"
+    is_request = bool(cues & _ASKS_FOR_WORK) or statement.confidence >= _REQUEST_THRESHOLD
+    if statement.is_question and "lasting" not in cues:
+        return "request" if is_request else "question"
+    if "later" in cues and not cues & {"order", "produce", "lasting"} and len(statement.terms) > 1:
+        return "open"
+    if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or "lasting" in cues:
+        return "preference"
+    leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.15 * (not cues & (DIRECTIVE | {"change", "stance"}))
+    is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1
+    if is_firm and statement.confidence + leaning >= CHOICE_THRESHOLD:
+        return "decision"
+    return "request" if is_request else "remark"
+
+
+def subject_label(draft: Draft, statement: Statement) -> str:
+    """For "make it shorter", the request that "it" came from; nothing if that is the goal, which is printed anyway."""
+    if not _points_back(statement):
+        return ""
+    position = _positions(draft)[statement]
+    for earlier in reversed(statements(draft)[max(0, position - _OPENING) : position]):
+        if earlier.act == "goal":
+            break
+        if "produce" in earlier.cues or (earlier.act == "decision" and not _points_back(earlier)):
+            return "re: " + shortened(earlier.text, _SUBJECT_CHARS).replace("(", "").replace(")", "")
+    return ""
+
+
+@once
+def _positions(draft: Draft) -> dict[Statement, int]:
+    return {statement: position for position, statement in enumerate(split_statements(draft))}
+
+
+def _points_back(statement: Statement) -> bool:
+    first = statement.units[0]
+    return first is statement.exchange.said[0] and {"dangling", "order"} <= first.cues

@@ -1,0 +1,77 @@
+"""How a reply points at an option: by its key ("B"), its place ("the second one") or its name ("the Twilio one")."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.decisions.proposals import Menu, Option
+from pipeline.draft import Draft, Unit
+from pipeline.words import words_of
+
+_CLAUSE = re.compile(r"[,;:](?!\d)|[，；、]| [-–—] ")
+_ORDINALS = 5
+_CLAUSE_CHARS = 200
+_NAMING_TERMS = 4
+_KEY = r"\(?#?([1-9a-h])\)?"
+_ENDS_POINTER = r"(?= ?(?:$|[.!。！](?!\d)|<picked>))"
+
+Reference = str | int  # a key, or a position
+
+
+def affirming_clauses(draft: Draft, unit: Unit) -> Iterator[str]:
+    """Up to the first question, without the clauses that say no."""
+    for clause in _CLAUSE.split(unit.text):
+        cues = draft.lexicon.cues(words_of(clause))
+        if cues & {"ask", "curious"} or (clause.endswith(("?", "？")) and not cues & {"order", "choose"}):
+            return
+        # "B but not the header" still picks B.
+        head = draft.lexicon.pattern("<but>|<since>|<over>").split(clause, maxsplit=1)[0].strip()
+        if head and not draft.lexicon.cues(words_of(head)) & {"negation", "refuse", "failure", "tried"}:
+            yield head[:_CLAUSE_CHARS]
+
+
+def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Reference]]:
+    """Each pointer in a clause, with what it points at."""
+    lexicon = draft.lexicon
+    called = r"(?:<option> ?|#)#?([1-9]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-z0-9]|[.,]\d)"
+    for match in lexicon.pattern(called).finditer(clause):
+        yield match[0], match[1].lower()
+    bare = lexicon.pattern(rf"^(?:<picking> ?)*{_KEY}(?: ?(?:<and>|&|\+) ?{_KEY})?{_ENDS_POINTER}").match(clause)
+    # A lone number further into a sentence is a value or part of a list.
+    if bare and len(lexicon.terms(unit.text.partition(clause)[0])) <= 1:
+        yield from ((bare[0], key.lower()) for key in bare.groups() if key)
+    for position in (*range(_ORDINALS), -1):
+        ordinal = lexicon.phrases("ordinals", position) if position >= 0 else "<last>"
+        if lexicon.pattern(ordinal).search(clause):
+            named = rf"(?:<picking> ?)*{ordinal} ?(?:<one>|<option>)"
+            alone = rf"(?:^|(?:<picking> ?)+){ordinal}{_ENDS_POINTER}"
+            if (found := lexicon.pattern(f"{named}|{alone}").search(clause)) and not _is_aside(unit, found[0]):
+                yield found[0], position
+
+
+def _is_aside(unit: Unit, pointer: str) -> bool:
+    """ "First, add a header" counts the person's own points."""
+    return " " not in pointer and pointer.isascii() and unit.text.startswith(f"{pointer},") and len(unit.terms) > 2
+
+
+def find(menu: Menu, reference: Reference) -> Option | None:
+    if isinstance(reference, str):
+        keyed = next((option for option in menu.options if option.key == reference), None)
+        if keyed or not reference.isdigit() or menu.options[0].key:
+            return keyed
+        reference = int(reference) - 1
+    return menu.options[reference] if reference < len(menu.options) else None
+
+
+def named(draft: Draft, menu: Menu, unit: Unit, clause: str, was_asked: bool) -> Option | None:
+    """The one option that the clause names, when the clause chooses or is nothing but that name."""
+    terms = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>").sub(" ", clause))
+    names = [draft.lexicon.terms(option.name) for option in menu.options[:12]]
+    own = [name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names)]
+    hits = [at for at, name in enumerate(own) if name & terms]
+    is_bare = 0 < len(terms) <= _NAMING_TERMS and (menu.explicit or was_asked)
+    if len(hits) == 1:
+        chooses = unit.cues & {"choose", "commit"} and len(own[hits[0]] & terms) * 2 >= min(len(own[hits[0]]), 2)
+        if (chooses and terms & own[hits[0]] and len(terms) <= 2 * _NAMING_TERMS) or (is_bare and terms <= names[hits[0]]):
+            return menu.options[hits[0]]
+    described = [option for option in menu.options if is_bare and terms <= draft.lexicon.terms(option.text)]
+    return described[0] if len(described) == 1 and draft.lexicon.pattern("<one>").search(clause) else None
