@@ -1,5 +1,6 @@
 """`toffee [SOURCE]`: the terminal app."""
 
+import gc
 import io
 import os
 import sys
@@ -21,17 +22,21 @@ def ui_command(source: str | None) -> None:
         raise ToffeeError(
             "The app needs a terminal. In a script or a pipe, use `toffee pack SOURCE`; `toffee --help` lists the rest."
         )
+    # Textual makes many small objects, and at Python's default rate the collector's pauses are felt between keys.
+    gc.set_threshold(50_000, 20, 100)
+    sys.setswitchinterval(0.001)  # a busy worker hands the interpreter back to the screen sooner
     import asyncio
 
     from toffee_app import settings
     from toffee_app.library.store import Library
-    from toffee_app.sources import from_library
     from toffee_app.tui.app import Opening, ToffeeApp
 
     opening: Opening = None
     if source == "-":
         opening = _piped()
     elif source is not None:
+        from toffee_app.sources import from_library
+
         path = os.path.expanduser(source)  # noqa: PTH111 - a title may begin with ~
         opening = Path(path) if os.path.exists(path) else from_library(source).id  # noqa: PTH110 - or be too long
     chosen = settings.load()

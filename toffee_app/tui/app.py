@@ -53,7 +53,7 @@ class ToffeeApp(App[None]):
         key("app.weights", "w", "Ranking", "See or reset what Toffee has learned from you"),
         key("app.light_or_dark", "ctrl+t", "Light or dark", "Switch between the light and the dark theme"),
         key("app.help", "question_mark,f1", "Help", "Explain this screen and list its keys", show=True),
-        key("app.quit", "q,ctrl+q", "Quit", "Quit; every edit is already saved"),
+        key("app.quit", "q", "Quit", "Quit; every edit is already saved"),
     ]
 
     def __init__(self, library: Library, chosen: Settings | None = None, opening: Opening = None) -> None:

@@ -3,13 +3,10 @@
 import re
 
 from rich.cells import get_character_cell_size
-from rich.console import Console
-from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.strip import Strip
 
-_TAB = "    "
+TAB = "    "
 # Controls, line separators, marks that reorder a line, and the surrogates of an undecodable file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -49,7 +46,7 @@ def platform_name(platform: str) -> str:
 
 def wrap(text: str, width: int) -> list[tuple[int, int]]:
     """The start and end of each screen line. Lines break at a space where there is one."""
-    width = max(width, len(_TAB))
+    width = max(width, len(TAB))
     spans = []
     start = 0
     for line in text.split("\n"):
@@ -66,14 +63,7 @@ def wrap(text: str, width: int) -> list[tuple[int, int]]:
 
 def _filled(text: str, start: int, stop: int, width: int) -> int:
     for place in range(start, stop):
-        width -= len(_TAB) if text[place] == "\t" else get_character_cell_size(text[place])
+        width -= len(TAB) if text[place] == "\t" else get_character_cell_size(text[place])
         if width < 0:
             return place
     return stop
-
-
-def strip(text: Text, console: Console, width: int, base: Style) -> Strip:
-    """One line of a widget, exactly `width` cells wide."""
-    base += console.get_style(text.style)
-    pieces = (Segment(piece.text.replace("\t", _TAB), base + piece.style) for piece in text.render(console))
-    return Strip(pieces).adjust_cell_length(width, Style(bgcolor=base.bgcolor))

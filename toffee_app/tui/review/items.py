@@ -14,6 +14,7 @@ from toffee_app.tui.page import Page
 from toffee_app.tui.review.outline import DROPPED, Outline, Row
 from toffee_app.tui.review.source import SourcePane, in_full
 from toffee_app.tui.text import single_line
+from toffee_app.tui.widgets.borders import set_subtitle
 from toffee_app.tui.widgets.rows import Rows
 from toffee_app.tui.wording import KIND_CHOICES
 
@@ -64,8 +65,8 @@ class ItemsPage(Page):
 
     def on_rows_moved(self) -> None:
         row = self.rows.current
-        hint = "enter folds and unfolds" if row and row.folds else "drop to forget it" if row and row.edit else None
-        self.rows.border_subtitle = row.standing.meaning if row and row.standing else hint
+        hint = "enter folds and unfolds" if row and row.folds else "drop to forget it" if row and row.edit else ""
+        set_subtitle(self.rows, row.standing.meaning if row and row.standing else hint)
         self.source.follow(self.review, row)
 
     def on_rows_clicked(self) -> None:

@@ -15,7 +15,7 @@ from toffee_app.tui.wording import HEADINGS, headline, item_lines
 _CLOSED_AT_FIRST = ("entity", "secrets")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Standing:
     mark: str
     colour: str

@@ -8,8 +8,9 @@ from parsers.model import Conversation
 from toffee_app.review import Review
 from toffee_app.tui.code import difference, highlighted
 from toffee_app.tui.review.outline import Row
-from toffee_app.tui.text import plain, single_line
+from toffee_app.tui.text import plain
 from toffee_app.tui.theme import HEADING
+from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.transcript import Transcript
 from toffee_app.tui.wording import ORIGINS
@@ -36,25 +37,25 @@ class SourcePane(Vertical):
         elif row and row.place:
             conversation = next(draft.conversation for draft in review.drafts if draft.source.id == row.place[0])
             self._show(review, conversation, [row.place[1]])
-        elif self.transcript.conversation not in [draft.conversation for draft in review.drafts]:
+        elif not any(draft.conversation is self.transcript.conversation for draft in review.drafts):
             self._show(review, review.drafts[0].conversation, [])
         turns_named = ", ".join(map(str, item.turns[:4])) if item else ""
         place = f"turn {turns_named} · " if turns_named else ""
         if item and len(item.turns) > 1:
             place = f"turns {turns_named} (n) · "
-        self.transcript.border_subtitle = f"{place}{ORIGINS[item.origin]}" if item else None
+        set_subtitle(self.transcript, f"{place}{ORIGINS[item.origin]}" if item else "")
 
     def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:
         number = next(n for n, draft in enumerate(review.drafts, 1) if draft.conversation is conversation)
         title = f"Chat {number}: {conversation.title}" if len(review.drafts) > 1 else "Source"
-        self.transcript.border_title = plain(single_line(title))
+        set_title(self.transcript, title)
         self.transcript.show(conversation, passages)
 
     def _show_work(self, item: Item, successor: Item | None) -> None:
         if (item, successor) == self._shown:
             return
         self._shown = item, successor
-        self._work.border_title = plain(single_line("What changed next" if successor else item.label or "Work"))
+        set_title(self._work, "What changed next" if successor else item.label or "Work")
         self._work.border_subtitle = "enter: in full, with its history"
         if successor:
             self._work.show(difference(item.text, successor.text))

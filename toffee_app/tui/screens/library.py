@@ -16,8 +16,9 @@ from toffee_app.export_paths import dropped_paths
 from toffee_app.tui.dialogs import Confirm
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page, footer
-from toffee_app.tui.text import counted, plain, platform_name, single_line
+from toffee_app.tui.text import counted, platform_name, single_line
 from toffee_app.tui.theme import ACCENT, MUTED
+from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.query import Query
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -79,8 +80,8 @@ class LibraryScreen(Page):
 
     def on_rows_moved(self) -> None:
         shown, total = len(self._entries.rows), len(self._catalogue.entries)
-        self._frame.border_title = f"{'' if shown == total else f'{shown:,} of '}{counted(total, 'conversation')}"
-        self._frame.border_subtitle = f"{len(self._marked):,} marked" if self._marked else None
+        set_title(self._frame, f"{'' if shown == total else f'{shown:,} of '}{counted(total, 'conversation')}")
+        set_subtitle(self._frame, f"{len(self._marked):,} marked" if self._marked else "")
         if (entry := self._entries.current) == self._previewed:
             return
         self._previewed = entry
@@ -161,7 +162,7 @@ class LibraryScreen(Page):
         return list(self._marked.values()) or ([entry] if (entry := self._entries.current) else [])
 
     def _show_preview(self, conversation: Conversation | None) -> None:
-        self._preview.border_title = plain(single_line(conversation.title)) if conversation else None
+        set_title(self._preview, conversation.title if conversation else "")
         self._preview.show(conversation)
 
     def _describe(self, entry: Entry) -> list[Line]:

@@ -23,7 +23,8 @@ from toffee_app.tui.screens.bundle_page import save_bundle
 from toffee_app.tui.screens.importing import PickFile
 from toffee_app.tui.screens.memory_dialogs import merge_file, name_form
 from toffee_app.tui.screens.memory_rows import MemoryRow, memory_rows, project_lines
-from toffee_app.tui.text import plain, single_line
+from toffee_app.tui.text import single_line
+from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.rows import Rows
 from toffee_app.tui.widgets.top_bar import TopBar
 from toffee_app.tui.wording import KIND_CHOICES, headline
@@ -37,7 +38,7 @@ _EMPTY_PROFILE = (
 class MemoryScreen(Page):
     HELP = (
         "A memory keeps what stays useful in a project: tasks, schemas, constraints, commands that worked, decisions "
-        "and preferences. Feed it from a review, or by hand. Your profile holds preferences that any bundle can include."
+        "and preferences. Feed it from a review, or by hand. Any bundle can include your profile."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         key("memory.open", "enter", "Open", "Go to the items, see one in full, or accept an offered preference"),
@@ -76,7 +77,7 @@ class MemoryScreen(Page):
         if project := self._projects.current:
             is_profile = project.name == PROFILE
             self._items.empty = _EMPTY_PROFILE if is_profile else "Nothing yet. Press a to add something."
-            self._items.border_title = plain(project_lines(project)[0].text)
+            set_title(self._items, project_lines(project)[0].text)
             with self.toffee.explaining():
                 rows = memory_rows(project, profile.offers() if is_profile else [])
                 self._items.show(rows, self._items.cursor if project.name == self._listed else 0)
@@ -87,7 +88,7 @@ class MemoryScreen(Page):
         row, project = self._items.current, self._projects.current
         source = project.sources.get(row.item.source) if row and project else None
         origin = "enter accepts · d declines" if row and row.is_offer else source.title if source else ""
-        self._items.border_subtitle = plain(single_line(origin))
+        set_subtitle(self._items, origin)
 
     def on_rows_clicked(self) -> None:
         self.action_open()

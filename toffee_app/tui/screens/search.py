@@ -23,8 +23,9 @@ from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page, footer
 from toffee_app.tui.screens.reading import ReadingScreen
 from toffee_app.tui.screens.search_filters import PickRoom, dates_form, described, file_form
-from toffee_app.tui.text import clickable, counted, plain, platform_name, single_line
+from toffee_app.tui.text import clickable, counted, platform_name, single_line
 from toffee_app.tui.theme import ACCENT, GOOD, MUTED
+from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.query import Query
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -92,7 +93,7 @@ class SearchScreen(Page):
         self._search()
 
     def on_rows_moved(self) -> None:
-        self._frame.border_subtitle = f"{len(self._marked)} marked" if self._marked else None
+        set_subtitle(self._frame, f"{len(self._marked)} marked" if self._marked else "")
         if hit := self._hits.current:
             self.in_background("source", lambda: self._place_of(hit), lambda place: self._show_source(*place))
         else:
@@ -189,7 +190,7 @@ class SearchScreen(Page):
         return conversation, [passage_of_snippet(conversation.turns[hit.turn], hit.snippet)]
 
     def _show_source(self, conversation: Conversation | None, passages: list[Passage]) -> None:
-        self._source.border_title = plain(single_line(conversation.title)) if conversation else None
+        set_title(self._source, conversation.title if conversation else "")
         self._source.show(conversation, passages)
 
     def _describe(self, hit: Hit) -> list[Line]:

@@ -5,17 +5,16 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import strip, wrap
+from toffee_app.tui.text import wrap
+from toffee_app.tui.widgets.line_view import LineView
 
 
-class Pager(ScrollView, can_focus=True):
+class Pager(LineView):
     """Takes only Text made with `plain` or `visible`."""
 
-    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         key("move.scroll_down", "down,j", "Down"),
         key("move.scroll_up", "up,k", "Up"),
@@ -31,7 +30,7 @@ class Pager(ScrollView, can_focus=True):
     def show(self, text: Text) -> None:
         self.text = text
         self._measure()
-        self.scroll_to(y=0, animate=False, immediate=True, force=True)
+        self.jump_to(0)
 
     def on_resize(self) -> None:
         self._measure()
@@ -39,9 +38,9 @@ class Pager(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         if y >= len(self._lines):
-            return Strip.blank(self.size.width, self.rich_style)
+            return self.strip(Text())
         line, start, end = self._lines[y]
-        return strip(line.divide([start, end])[1], self.app.console, self.size.width, self.rich_style)
+        return self.strip(line.divide([start, end])[1])
 
     def _measure(self) -> None:
         if width := self.size.width:

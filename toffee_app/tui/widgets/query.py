@@ -12,8 +12,11 @@ from toffee_app.tui.widgets.rows import Rows
 
 class Query(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(keys, f"steer('{movement}')", show=False)
-        for keys, movement in (("down", "down"), ("up", "up"), ("pagedown", "page_down"), ("pageup", "page_up"))
+        Binding("enter", "submit", "Go"),
+        Binding("down", "steer('down')", "Move", key_display="↑↓"),
+        Binding("up", "steer('up')", show=False),
+        Binding("pagedown", "steer('page_down')", show=False),
+        Binding("pageup", "steer('page_up')", show=False),
     ]
 
     def __init__(self, rows: Rows[Any], placeholder: str, *, takes_paths: bool = False) -> None:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -12,14 +13,25 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import single_line, strip, wrap
+from toffee_app.tui.text import single_line, wrap
 from toffee_app.tui.theme import ACCENT, MUTED
+from toffee_app.tui.widgets.line_view import LineView
 
 Row = TypeVar("Row")
+
+
+@lru_cache(maxsize=4096)
+def _broken(text: str, width: int, limit: int) -> list[str]:
+    """The last line holds all that is left."""
+    text = single_line(text, len(text))
+    spans = wrap(text, width)
+    pieces = [text[start:end] for start, end in spans[:limit]]
+    if len(spans) > limit:
+        pieces[-1] = text[spans[limit - 1][0] :]
+    return pieces
 
 
 @dataclass(slots=True)
@@ -36,12 +48,7 @@ class Line:
 
     def pieces(self, width: int) -> list[str]:
         room = max(4, width - cell_len(self.lead) - (cell_len(self.tail) + 1 if self.tail else 0))
-        text = single_line(self.text, room * (self.limit + 2))
-        spans = wrap(text, room)
-        pieces = [text[start:end] for start, end in spans[: self.limit]]
-        if len(spans) > self.limit:
-            pieces[-1] = text[spans[self.limit - 1][0] :]
-        return pieces
+        return _broken(self.text[: room * (self.limit + 2)], room, self.limit)
 
     def drawn(self, width: int) -> list[Text]:
         lines = []
@@ -54,10 +61,9 @@ class Line:
         return lines
 
 
-class Rows(ScrollView, Generic[Row], can_focus=True):
+class Rows(LineView, Generic[Row]):
     """`describe` gives a row's lines. With `row_height`, rows are not even measured until they are drawn."""
 
-    ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("move.down", "down,j", "Down"),
@@ -98,6 +104,7 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
     def show(self, rows: Sequence[Row], cursor: int = 0) -> None:
         self.rows = rows
         self._measure()
+        self.refresh()
         self.move_to(cursor)
 
     def redraw(self) -> None:
@@ -105,9 +112,11 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
         self.refresh()
 
     def move_to(self, index: int) -> None:
-        self.cursor = max(0, min(index, len(self.rows) - 1))
+        left, self.cursor = self.cursor, max(0, min(index, len(self.rows) - 1))
         self._reveal()
-        self.refresh()
+        for row in (left, self.cursor):
+            if row < len(self.rows):
+                self.refresh_lines(self._tops[row], self._tops[row + 1] - self._tops[row])
         self.post_message(self.Moved(self))
 
     def action_down(self) -> None:
@@ -142,13 +151,12 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
             self.move_to(index)
 
     def render_line(self, y: int) -> Strip:
-        width, style = self.size.width, self.rich_style
         if not self.rows:
             note = Line(self.empty, MUTED, lead=" ", limit=8).drawn(self._text_width)
-            return strip(note[y] if y < len(note) else Text(), self.app.console, width, style)
+            return self.strip(note[y] if y < len(note) else Text())
         y += self.scroll_offset.y
         if (index := self._row_at(y)) >= len(self.rows):
-            return Strip.blank(width, style)
+            return self.strip(Text())
         if index not in self._drawn:
             self._drawn[index] = [
                 (text, bool(text) and not line.is_heading)
@@ -157,10 +165,10 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
             ]
         lines, number = self._drawn[index], y - self._tops[index]
         text, is_covered = lines[number] if number < len(lines) else (Text(), False)
-        if is_cursor := index == self.cursor and is_covered:
-            style = self.get_component_rich_style("rows--cursor")
-        bar = Text.assemble(("▌" if is_cursor else " ", ACCENT if self.has_focus else MUTED), text)
-        return strip(bar, self.app.console, width, style)
+        if index != self.cursor or not is_covered:
+            return self.strip(Text.assemble(" ", text))
+        bar = ("▌", ACCENT if self.has_focus else MUTED)
+        return self.strip(Text.assemble(bar, text), self.get_component_rich_style("rows--cursor"))
 
     @property
     def _text_width(self) -> int:
@@ -185,4 +193,4 @@ class Rows(ScrollView, Generic[Row], can_focus=True):
         # A line of what comes next stays in sight on either side.
         top, bottom = self._tops[self.cursor] - 1, self._tops[self.cursor + 1] + 1
         place = min(top, max(self.scroll_offset.y, bottom - self.size.height))
-        self.scroll_to(y=max(0, place), animate=False, immediate=True, force=True)
+        self.jump_to(place)

@@ -10,7 +10,6 @@ from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Offset, Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from bundles.model import Passage
@@ -19,8 +18,9 @@ from parsers.model import Conversation, Turn
 from toffee_app.passages import Passages
 from toffee_app.review_findings import REDACTION
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import plain, single_line, strip, wrap
+from toffee_app.tui.text import plain, single_line, wrap
 from toffee_app.tui.theme import ACCENT, BAD, MUTED
+from toffee_app.tui.widgets.line_view import LineView
 
 _SPEAKERS = {"user": ("You", ACCENT), "assistant": ("AI", "cyan"), "attachment": ("Attachment", MUTED)}
 _EMPHASIS = re.compile(r"\*\*[^*]+\*\*|^#{1,6} .*")
@@ -36,8 +36,7 @@ class _Line(NamedTuple):
     end: int
 
 
-class Transcript(ScrollView, can_focus=True):
-    ALLOW_SELECT = False
+class Transcript(LineView):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"transcript--passage", "transcript--selection"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("move.down", "down,j", "Down"),
@@ -77,8 +76,9 @@ class Transcript(ScrollView, can_focus=True):
             self._cursor = self._anchor = None
             self._measure()
         elif self.has_focus or list(passages) == list(self.passages):
-            self.passages = passages
-            self.refresh()
+            if list(passages) != list(self.passages):
+                self.passages = passages
+                self.refresh()
             return
         self.passages = passages
         self._shown = passages[0] if passages else _TOP
@@ -124,9 +124,9 @@ class Transcript(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         if y >= len(self._lines) or (line := self._lines[y]).start == _GAP:
-            return Strip.blank(self.size.width, self.rich_style)
+            return self.strip(Text())
         text = _header(self._turns[line.turn]) if line.start == _HEADER else self._body(line)
-        return strip(text, self.app.console, self.size.width, self.rich_style)
+        return self.strip(text)
 
     def _body(self, line: _Line) -> Text:
         turn = self._turns[line.turn]
@@ -173,15 +173,12 @@ class Transcript(ScrollView, can_focus=True):
         first, last = self._extent(passage)
         return last >= self.scroll_offset.y and first < self.scroll_offset.y + self.size.height
 
-    def _scroll(self, y: int) -> None:
-        self.scroll_to(y=max(0, y), animate=False, immediate=True, force=True)
-
     def _scroll_to_passage(self) -> None:
         first, last = self._extent(self._shown)
         header = bisect_left(self._lines, (self._shown.turn, _HEADER))
         # Who spoke is shown too, if the passage still fits.
         fits = last - header < self.size.height * 2 // 3
-        self._scroll(
+        self.jump_to(
             min(header, first - _CONTEXT_LINES) if fits else first - min(_CONTEXT_LINES, self.size.height // 4)
         )
 
@@ -208,11 +205,11 @@ class Transcript(ScrollView, can_focus=True):
             return
         first, last = self._extent(self._cursor)
         if (last >= top + height) if direction > 0 else (first < top):
-            self._scroll(top + direction * max(1, height // 2))  # read a long block to its end first
+            self.jump_to(top + direction * max(1, height // 2))  # read a long block to its end first
             return
         self._select(self._stops.beside(self._cursor, direction), extend)
         first, last = self._extent(self._cursor)
-        self._scroll(min(first - 1, max(top, last + 2 - height)))
+        self.jump_to(min(first - 1, max(top, last + 2 - height)))
 
 
 def _header(turn: Turn) -> Text:

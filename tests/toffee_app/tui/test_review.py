@@ -1,0 +1,122 @@
+import pytest
+from msgspec.structs import replace
+
+from tests.chats import chat
+from tests.toffee_app.tui import fixed
+from tests.toffee_app.tui.driving import using
+from toffee_app.review import Review
+from toffee_app.tui.widgets.meter import Meter
+from toffee_app.tui.widgets.transcript import Transcript
+
+pytestmark = pytest.mark.anyio
+
+
+def highlighted(person):
+    transcript = person.app.screen.query_one(Transcript)
+    return [transcript.conversation.turns[each.turn].content[each.start : each.end] for each in transcript.passages]
+
+
+def tokens(person):
+    return person.app.screen.query_one(Meter).handoff.measures.tokens_out
+
+
+async def test_each_row_shows_its_source(library):
+    async with using(library, "shop") as person:
+        await person.sees("not MongoDB; a spreadsheet", "why payments need transactions", "was: Use MongoDB.")
+        assert highlighted(person) == ["switch to PostgreSQL, because payments need transactions."]
+        await person.press("j")
+        assert highlighted(person) == ["Use MongoDB."]
+        await person.go_to("1 earlier version")
+        await person.press("enter", "j")
+        await person.sees("-    return sum(line.price for", "+    return sum(line.price * line.count")
+        await person.press("k", "k", "enter")
+        await person.sees("Changes since turn 3")
+        await person.press("escape", "G", "enter", "j")
+        await person.sees("1 secret redacted")
+        assert highlighted(person)[0].startswith("[REDACTED:")
+        assert fixed.SECRET[:20] not in person.screen_text
+
+
+async def test_edits_reach_the_clipboard_outlive_the_app_and_apply_to_pack(library, copied, toffee):
+    async with using(library, "shop") as person:
+        await person.press("e", *", 16", "tab")
+        await person.fill("Redis; MySQL")
+        await person.press("enter")
+        await person.go_to("Refunds")
+        before = tokens(person)
+        await person.press("d")
+        await person.until(lambda: tokens(person) < before)
+        await person.go_to("2 more, left out")
+        await person.press("enter")
+        await person.go_to("Floats")
+        await person.press("p", "t", "5", "c")
+    assert "DECIDED: Switch to PostgreSQL, 16, REJECTED: Redis; MySQL, REASON: payments" in copied[0]
+    assert "Refunds" not in copied[0]
+    assert toffee("pack", "shop").stdout.rstrip("\n") == copied[0]
+    assert [item.text for item in Review.open(library, ["shop"]).by_kind()["dead_end"]] == ["Floats can round badly."]
+
+    extra = [replace(turn, index=turn.index + 6) for turn in chat("And refunds?", "Later.").turns]
+    library.add([replace(fixed.SHOP, turns=fixed.SHOP.turns + extra, updated=fixed.SHOP.updated + 60)])
+    async with using(library, "shop") as person:
+        await person.sees("✕ Refunds", "◆ Floats can round badly.", "PostgreSQL, 16")
+        await person.press("u", "u", "u", "c")
+    assert "Refunds are still" in copied[1]
+    assert "Floats" not in copied[1]
+
+
+async def test_a_copy_right_after_a_drop_lacks_the_item(library, copied):
+    async with using(library, "shop") as person:
+        await person.app.run_action("screen.drop")
+        await person.app.run_action("screen.copy")
+    assert "PostgreSQL" not in copied[0]
+    assert "type hints" in copied[0]
+
+
+async def test_a_missed_passage_becomes_an_item_by_keys_or_mouse(library, copied):
+    async with using(library, "shop") as person:
+        await person.press("a", "j", "enter")
+        await person.sees("Add “We open at six.” as")
+        await person.press("3")
+        await person.sees("◆ We open at six.")
+        await person.click("You could keep")
+        await person.press("J", "a", "enter", "c")
+    assert "We open at six." in copied[0]
+    assert "in a spreadsheet. Both are quick to set up." in copied[0]
+
+
+async def test_a_replaced_decision_can_be_reinstated(library, copied):
+    async with using(library, "shop") as person:
+        await person.press("j", "p", "c")
+    assert "DECIDED: Use MongoDB" in copied[0]
+
+
+async def test_an_edit_that_no_longer_matches_is_shown_until_it_is_dropped(library, monkeypatch):
+    review = Review.open(library, ["shop"])
+    review.pin(review.by_kind()["open"][0].id)
+
+    def without_open_items(conversation, **options):
+        draft = fixed.extract(conversation)
+        draft.items = [item for item in draft.items if item.kind != "open"]
+        return draft
+
+    monkeypatch.setattr("toffee_app.review.extract", without_open_items)
+    async with using(library, "shop") as person:
+        await person.go_to("pin: Refunds")
+        await person.sees("Edits that no longer match")
+        await person.press("d")
+        await person.stops_seeing("no longer match")
+    assert library.edits.of(fixed.SHOP) == []
+
+
+async def test_marked_conversations_make_one_bundle_and_their_conflict_is_shown(empty_library, copied):
+    first = fixed.conversation("a", "Monday", "claude", 3, "We decided to use MongoDB for the orders database.", "Ok.")
+    later = "We decided to use PostgreSQL instead of MongoDB for the orders database."
+    empty_library.add([first, fixed.conversation("b", "Friday", "chatgpt", 7, later, "Ok.")])
+    async with using(empty_library) as person:
+        await person.press("space", "space", "enter")
+        await person.sees("Conflicts: the newer wins", "Chat 1: Friday")
+        await person.press("j")
+        await person.sees("Chat 2: Monday")
+        await person.press("c")
+    assert "PostgreSQL" in copied[0]
+    assert "use MongoDB" not in copied[0]

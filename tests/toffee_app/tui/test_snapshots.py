@@ -1,0 +1,61 @@
+"""How the screens look. After a deliberate change: pytest tests/toffee_app/tui --snapshot-update."""
+
+import pytest
+
+from bundles.model import Bundle
+from pipeline.bundle import Measures
+from tests.toffee_app.tui.driving import Person
+from toffee_app.handoff import Handoff
+from toffee_app.settings import Settings
+from toffee_app.tui.app import ToffeeApp
+
+TEXT = """# Toffee hand-off: Orders for the bakery
+## Decisions
+[4] DECIDED: Switch to PostgreSQL, REJECTED: MongoDB, REASON: payments need transactions
+## Latest work
+[5] orders.py:
+```python
+def total(order): ...
+```
+End of hand-off."""
+
+
+@pytest.fixture(autouse=True)
+def fixed_text_and_figures(monkeypatch):
+    def of(bundle: Bundle):
+        return Handoff(bundle, TEXT, Measures(tokens_in=4000, tokens_out=640, entity_coverage=0.92, left_out=0))
+
+    monkeypatch.setattr(Handoff, "of", of)
+
+
+def pressing(*keys):
+    async def run(pilot):
+        person = Person(pilot)
+        await person.settle()
+        await person.press(*keys)
+        await person.sees("Help")  # the footer comes last
+
+    return run
+
+
+def test_start(snap_compare, empty_library):
+    assert snap_compare(ToffeeApp(empty_library), run_before=pressing())
+
+
+@pytest.mark.parametrize(
+    ("theme", "size", "keys"),
+    [
+        pytest.param("light", (80, 24), ["space"], id="library"),
+        pytest.param("dark", (80, 24), ["enter"], id="review"),
+        pytest.param("light", (120, 36), ["enter", "d", *"]]]]jp", "j", "enter", "j"], id="diff"),
+        pytest.param("dark", (80, 24), ["enter", "h"], id="hand-over"),
+    ],
+)
+def test_screen(snap_compare, library, theme, size, keys):
+    app = ToffeeApp(library, Settings(theme=theme, budget=1000))
+    assert snap_compare(app, terminal_size=size, run_before=pressing(*keys))
+
+
+def test_without_colour(snap_compare, library, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert snap_compare(ToffeeApp(library, Settings(budget=1000)), run_before=pressing("enter"))

@@ -1,0 +1,55 @@
+"""The journey through a real terminal, on a tmux server of the test's own."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+
+import pytest
+
+from tests.toffee_app.tui.driving import PATIENCE
+from toffee_app.sources import sample_export
+
+pytestmark = pytest.mark.skipif(not shutil.which("tmux") or sys.platform != "linux", reason="needs tmux on Linux")
+
+
+@pytest.fixture
+def tmux():
+    # With no display, the copy goes to tmux's buffer and not to the developer's clipboard.
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME", "TMUX")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+
+        def run(*arguments):
+            command = ["tmux", "-u", "-f", os.devnull, "-S", f"{folder}/socket", *arguments]
+            return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8").stdout
+
+        yield run
+        run("kill-server")
+
+
+def test_from_a_dropped_export_to_the_clipboard(tmux, toffee, empty_library, tmp_path):
+    def sees(words):
+        deadline = time.monotonic() + PATIENCE
+        while words not in (screen := tmux("capture-pane", "-p")):
+            assert time.monotonic() < deadline, screen
+            time.sleep(0.1)
+
+    app = f"HOME={shlex.quote(str(tmp_path))} {shlex.quote(sys.executable)} -m toffee_app"
+    tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", f"{app}; echo ended with $?; read line")
+    sees("How to get an export")
+    tmux("set-buffer", shlex.quote(str(sample_export())))
+    tmux("paste-buffer", "-p", "-d")
+    sees("key names")
+    tmux("send-keys", "d")
+    sees("dropped")
+    tmux("send-keys", "c")
+    sees("Sent to tmux")
+    tmux("send-keys", "q")
+    sees("ended with 0")
+    packed = toffee("pack", empty_library.entries()[0].id).stdout
+    assert tmux("show-buffer").strip() == packed.strip()
+    assert "DECIDED" in packed
