@@ -78,6 +78,8 @@ def _problems(bundle: Bundle, decisions: int, missing: int, unsupported: int) ->
     needed = decisions * _LEAST_DECISIONS_KEPT if bundle.engine == "local" else min(decisions, 1)
     if decisions - missing < needed:
         problems.append(f"the bundle lacks {missing} of the source's {decisions} decisions")
+    elif decisions and not any(item.kind == "decision" and item.selected for item in bundle.items):
+        problems.append("the source has decisions, and the bundle states none as decided")
     if unsupported:
         problems.append(f"the source does not support {unsupported} of the bundle's items")
     return problems

@@ -108,17 +108,17 @@ class Extractor:
         """Returns the pieces that the reply had no room for."""
         call = self._call(chunk, notes, room)
         findings = self.client.ask(call).items
-        notes.take(findings)
-        if not self._is_local:
-            return []
-        if notes.mostly_misquoted(findings):
+        picked = []
+        if self._is_local and notes.mostly_misquoted(findings):
             # Small models cannot copy exactly, but a local server can hold them to a list of real quotes.
             self.client.progress("Most quotes were wrong; asking again with a choice of real ones")
             quotes = ((piece.turn, openings(piece.text)) for piece in chunk)
             choices: list[dict[str, list[Any]]] = [{"turn": [turn], "quote": found} for turn, found in quotes if found]
-            findings = self.client.ask(replace(call, choices=choices)).items
-            notes.take(findings, picked=True)
-        if len({(finding.turn, finding.quote) for finding in findings}) < call.most_entries:
+            picked = self.client.ask(replace(call, choices=choices)).items
+        notes.take(findings)
+        notes.take(picked, picked=True)
+        findings = picked or findings
+        if not self._is_local or len({(finding.turn, finding.quote) for finding in findings}) < call.most_entries:
             return []
         self._full_replies += 1
         reached = max([chunk[0].turn, *(finding.turn for finding in findings if finding.turn <= chunk[-1].turn)])

@@ -156,3 +156,8 @@ def test_real_bundles_pass_and_fail_without_their_decisions(shared):
         report = check(bundle, [path])
         assert report.passed, path.name
         assert not report.decisions or not check(without_decisions(bundle), [path]).passed, path.name
+
+
+def test_decisions_that_survive_only_as_goals_do_not_pass(shop, bundle):
+    items = [replace(item, kind="goal") if item.kind == "decision" else item for item in bundle.items]
+    assert "states none" in check(replace(bundle, items=items), [shop]).problems[0]

@@ -1,9 +1,11 @@
+import threading
+
 import pytest
 from msgspec.structs import replace
 
 from tests.chats import chat
 from tests.toffee_app.tui import fixed
-from tests.toffee_app.tui.driving import using
+from tests.toffee_app.tui.driving import PATIENCE, using
 from toffee_app.review import Review
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.transcript import Transcript
@@ -120,3 +122,13 @@ async def test_marked_conversations_make_one_bundle_and_their_conflict_is_shown(
         await person.press("c")
     assert "PostgreSQL" in copied[0]
     assert "use MongoDB" not in copied[0]
+
+
+async def test_keys_pressed_while_the_engine_runs_do_nothing(library, monkeypatch):
+    go_on = threading.Event()
+    monkeypatch.setattr("toffee_app.review.extract", lambda chat, **_: go_on.wait(PATIENCE) and fixed.extract(chat))
+    async with using(library) as person:
+        await person.pilot.press("enter", "j", "d", "c")
+        await person.sees("Reading the conversation")
+        go_on.set()
+        await person.sees("● Switch to PostgreSQL")

@@ -46,6 +46,7 @@ class ItemsPage(Page):
         super().__init__()
         self.rows = Rows[Row](lambda row: row.lines, empty="Reading the conversation…")
         self.source = SourcePane()
+        self.is_ready = False  # `review` and `outline` are set once the engine has run
 
     def panes(self) -> ComposeResult:
         self.rows.border_title = "What carries over"
@@ -64,6 +65,8 @@ class ItemsPage(Page):
         self.rows.show(rows, next((n for n, row in enumerate(rows) if row.key == at), fallback))
 
     def on_rows_moved(self) -> None:
+        if not self.is_ready:
+            return
         row = self.rows.current
         hint = "enter folds and unfolds" if row and row.folds else "drop to forget it" if row and row.edit else ""
         set_subtitle(self.rows, row.standing.meaning if row and row.standing else hint)

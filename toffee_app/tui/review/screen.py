@@ -124,6 +124,7 @@ class ReviewScreen(ItemsPage):
     def _extracted(self, packing: Packing, handoff: Handoff, model: Extractor | None) -> None:
         self._packing, self._model, self._asking = packing, model, None
         self.review, self.outline = packing.review, Outline(packing.review)
+        self.is_ready = True
         self.rows.rows, self.rows.empty = [], "Nothing was found to carry over. Press a to add a passage."
         self._bar.subject = handoff.bundle.title
         if model:
