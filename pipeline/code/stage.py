@@ -29,7 +29,7 @@ def run(draft: Draft) -> None:
     latest = latest_works(draft)
     items: dict[Work, Item] = {}
     for work, chance in zip(latest, scorer.predict("work", work_evidence(draft)), strict=True):
-        if _is_pointed_at(work, pointers) or work.units[0].name:
+        if _is_pointed_at(work, pointers) or work.is_artifact:
             chance = max(chance, 0.8)
         if chance >= _MIN_CHANCE:
             items[work] = _add(draft, work, WORK_WORTH * chance**SHARP * _size_factor(work))

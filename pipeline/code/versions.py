@@ -39,7 +39,7 @@ def _link(earlier: Work, later: Work) -> None:
         return
     kept = share_within(frozenset(earlier.symbols), frozenset(later.symbols))
     is_part = len(later.text) < len(earlier.text) * (0.8 if later.elided or later.cut_off else _FRAGMENT_SHARE)
-    rewritten = (kept == 1 and not later.elided and not later.cut_off) or bool(later.units[0].name)
+    rewritten = (kept == 1 and not later.elided and not later.cut_off) or later.is_artifact
     if (
         not is_part
         or rewritten
@@ -65,7 +65,7 @@ def _same_piece(earlier: Work, later: Work) -> bool:
             return likeness(earlier.lines, later.lines) > 0.8
         if "/" in earlier.name and "/" in later.name and earlier.name != later.name:
             return False
-        if later.units[0].name or likeness(earlier.terms, later.terms) > 0.2:
+        if later.is_artifact or likeness(earlier.terms, later.terms) > 0.2:
             return True
     shared_lines = max(share_within(earlier.lines, later.lines), share_within(later.lines, earlier.lines))
     similarity = likeness(earlier.terms, later.terms)

@@ -58,6 +58,11 @@ class Work:
         return self.units[0].turn
 
     @property
+    def is_artifact(self) -> bool:
+        """The platform itself kept it as a titled document."""
+        return self.is_code and bool(self.units[0].name)
+
+    @property
     def passage(self) -> Passage:
         return Passage(self.turn, self.units[0].start, self.units[-1].end)
 
