@@ -5,7 +5,7 @@ They are imported on first use, so that the command line and the hooks start fas
 
 TYPE_CHECKING = False  # importing `typing` for this would slow every hook
 if TYPE_CHECKING:
-    from bundles.errors import BundleError
+    from bundles.errors import BundleError, ChangedError, PassphraseError, UnknownKeyError
     from bundles.model import Bundle, Item
     from parsers.errors import ParseError
     from parsers.model import Conversation, Turn
@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from toffee_app.agents.knowledge import Knowledge
     from toffee_app.bundle_files import load, save, verify
     from toffee_app.errors import USER_ERRORS, ToffeeError
-    from toffee_app.packing import pack, read, render
+    from toffee_app.packing import pack
+    from toffee_app.rendering import render
+    from toffee_app.sources import read
 
 _HOMES = {
-    "bundles.errors": ("BundleError",),
+    "bundles.errors": ("BundleError", "ChangedError", "PassphraseError", "UnknownKeyError"),
     "bundles.model": ("Bundle", "Item"),
     "parsers.errors": ("ParseError",),
     "parsers.model": ("Conversation", "Turn"),
@@ -26,20 +28,25 @@ _HOMES = {
     "toffee_app.agents.knowledge": ("Knowledge",),
     "toffee_app.bundle_files": ("load", "save", "verify"),
     "toffee_app.errors": ("USER_ERRORS", "ToffeeError"),
-    "toffee_app.packing": ("pack", "read", "render"),
+    "toffee_app.packing": ("pack",),
+    "toffee_app.rendering": ("render",),
+    "toffee_app.sources": ("read",),
 }
 __all__ = [
     "USER_ERRORS",
     "Bundle",
     "BundleError",
+    "ChangedError",
     "Conversation",
     "Focus",
     "Item",
     "Knowledge",
     "ParseError",
+    "PassphraseError",
     "PipelineError",
     "ToffeeError",
     "Turn",
+    "UnknownKeyError",
     "load",
     "pack",
     "read",
@@ -47,6 +54,10 @@ __all__ = [
     "save",
     "verify",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

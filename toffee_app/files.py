@@ -1,10 +1,13 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import errno
+import glob
 import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+
+_NAME_CHARS = 40  # of a temporary file's name, which must not grow past the system's limit
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes, private: bool = False) -> None:
@@ -24,7 +27,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, private: bool = 
 
 def remove_leftovers(path: Path) -> None:
     """Removes the temporary files of killed writers. Only for a caller that holds a lock on `path`."""
-    for leftover in path.parent.glob(f".{path.name}.*.tmp"):
+    for leftover in path.parent.glob(f".{glob.escape(path.name[:_NAME_CHARS])}.*.tmp"):
         leftover.unlink(missing_ok=True)
 
 
@@ -35,7 +38,7 @@ def _replace(target: Path, data: bytes, private: bool) -> None:
         before = None
     if before and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    temporary = target.with_name(f".{target.name[:_NAME_CHARS]}.{os.urandom(6).hex()}.tmp")
     mode = 0o600 if private or before else 0o666
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -6,21 +6,20 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bundles.model import TARGETS, Bundle, Target
-from bundles.render import render
+from bundles.model import Bundle, Target
 from parsers.model import Conversation
 from pipeline.bundle import measure
 from toffee_app import settings
 from toffee_app.errors import ToffeeError
 from toffee_app.library.location import library_exists
+from toffee_app.plural import counted
+from toffee_app.rendering import checked_target
 from toffee_app.review import Review
 from toffee_app.review_edits import Edit
-from toffee_app.sources import Source, read, select
+from toffee_app.sources import Source, select
 
 if TYPE_CHECKING:
     from pipeline.draft import Model
-
-__all__ = ["pack", "read", "remember", "render", "summary"]
 
 _log = logging.getLogger("toffee")
 
@@ -33,20 +32,22 @@ def pack(
     focus: str = "",
     turns: range | slice | None = None,
     redact: bool = True,
-    model: Model | None = None,
+    model: str | Model | None = None,
     weights: Mapping[str, float] | None = None,
     profile: bool = False,
 ) -> Bundle:
     """An unsigned bundle of the sources, with the edits made in review applied.
 
-    A source is a path, a binary stream, a Conversation, or an id or title in the library. `conversation` chooses, by
-    id or title, within an export that holds several. `budget` and `target` default to the settings, and
-    `weights` to what feedback has taught. `profile` adds the personal profile. A `model` is called without asking.
+    A source is whatever `read` takes. `conversation` chooses, by id or title, within an export that holds several.
+    `budget` and `target` default to the settings, and `weights` to what feedback has taught. `profile` adds the
+    personal profile. A `model`, such as "ollama:llama3.2", is called without asking.
     """
     defaults = settings.load()
-    target = target or defaults.target
-    if target not in TARGETS:
-        raise ToffeeError(f"The target is one of {', '.join(TARGETS)}.")
+    target = checked_target(target or defaults.target)
+    if isinstance(model, str):
+        from toffee_app import llm
+
+        model = llm.model(model)
     conversations = select(sources, [conversation] if isinstance(conversation, str) else conversation or ())
     review = Review(
         conversations,
@@ -59,13 +60,13 @@ def pack(
     )
     if unmatched := review.unmatched:
         examples = "; ".join(edit.describe() for edit in unmatched[-3:])
-        _log.warning(f"{_count(len(unmatched), 'review edit')} matched no item and had no effect ({examples}).")
+        _log.warning(f"{counted(len(unmatched), 'review edit')} matched no item and had no effect ({examples}).")
     bundle = review.bundle(defaults.budget if budget is None else budget, target)
     if profile:
         bundle = _with_profile(bundle)
     pinned = [item for item in bundle.items if item.pinned and item.status == "active"]
     if left_out := sum(item.abridged or not item.selected for item in pinned):
-        _log.warning(f"{_count(left_out, 'pinned item')} did not fit. Raise the budget to include what is pinned.")
+        _log.warning(f"{counted(left_out, 'pinned item')} did not fit. Raise the budget to include what is pinned.")
     return bundle
 
 
@@ -75,7 +76,7 @@ def summary(bundle: Bundle) -> str:
     return (
         f"{measures.tokens_in:,} tokens in, {measures.tokens_out:,} out; "
         f"entity coverage {measures.entity_coverage:.0%}; "
-        f"{_count(measures.left_out, 'item')} did not fit; {_count(bundle.redactions, 'secret')} redacted."
+        f"{counted(measures.left_out, 'item')} did not fit; {counted(bundle.redactions, 'secret')} redacted."
     )
 
 
@@ -123,7 +124,3 @@ def turn_range(conversations: Sequence[Conversation], turns: range | slice | Non
     if not (chosen := range(count)[turns.start : turns.stop]):
         raise ToffeeError(f"That range holds no turns. This conversation's turns are 0 to {count - 1}.")
     return chosen
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,12 +1,13 @@
 """Turns what a person names (a file, a stream, an id or a title) into conversations."""
 
+import io
 import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from msgspec.structs import replace
 
@@ -16,20 +17,31 @@ from toffee_app.catalogue import Entry, NoSuchConversation, choose, closeness, l
 from toffee_app.errors import ToffeeError
 from toffee_app.library.location import library_exists
 
-Source = str | os.PathLike[str] | BinaryIO | Conversation | list[Conversation]
+Source = str | os.PathLike[str] | BinaryIO | Conversation | Iterable[Conversation]
 
 _warn = logging.getLogger("toffee").warning
 
 
 def read(source: Source) -> Iterator[Conversation]:
-    """The conversations in a file, zip, folder or binary stream, or the one with this id or title in the library."""
+    """The conversations in a file, zip, folder or binary stream, or the one with this id or title in the library.
+
+    Conversations that are already read pass through.
+    """
     if isinstance(source, Conversation):
         return iter([source])
-    if isinstance(source, list):
-        return iter(source)
     if _names_library(source):
         return iter([from_library(str(source))])
-    return read_source(as_export(source), _warn)
+    if isinstance(source, io.TextIOBase | bytes | bytearray):
+        raise TypeError('Give a path or a binary stream, such as open(path, "rb") or io.BytesIO(data).')
+    if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
+        return read_source(as_export(cast("str | BinaryIO", source)), _warn)
+    return map(_checked, source)
+
+
+def _checked(conversation: object) -> Conversation:
+    if not isinstance(conversation, Conversation):
+        raise TypeError("A list of sources may hold only conversations. Give paths one by one, as in pack(*paths).")
+    return conversation
 
 
 def as_export(source: str | os.PathLike[str] | BinaryIO) -> Path | BinaryIO:

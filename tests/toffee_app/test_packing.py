@@ -7,7 +7,7 @@ import pytest
 
 from bundles.tokens import count_tokens
 from tests.toffee_app.library.exports import write_export
-from toffee_app import bundle_files, packing, settings
+from toffee_app import bundle_files, packing, read, render, settings
 from toffee_app.library.store import Library
 from toffee_app.review import Review
 
@@ -49,8 +49,8 @@ def test_packing_a_file_loads_nothing_that_it_does_not_need(saved):
 
 
 def test_the_api_gives_what_the_command_prints(toffee, saved):
-    [conversation] = packing.read(saved)
-    text = packing.render(packing.pack(conversation, budget=400, target="claude"))
+    [conversation] = read(saved)
+    text = render(packing.pack(conversation, budget=400, target="claude"))
     assert (
         text.strip() == toffee("pack", "-", "--budget", 400, "--for", "claude", stdin=saved.read_bytes()).stdout.strip()
     )
@@ -112,7 +112,7 @@ def test_secrets_are_redacted_and_counted_unless_asked(toffee, tmp_path):
 def test_output_is_signed_or_sealed_and_listed_among_past_bundles(toffee, saved, tmp_path, monkeypatch):
     toffee("import", saved)
     out = tmp_path / "work.toffee"
-    assert toffee("pack", "Bakery", "-o", out).stdout.strip() == packing.render(bundle_files.load(out)).strip()
+    assert toffee("pack", "Bakery", "-o", out).stdout.strip() == render(bundle_files.load(out)).strip()
     with Library() as library:
         assert [past.title for past in library.bundles.entries()] == ["Bakery"]
     monkeypatch.setenv("TOFFEE_PASSPHRASE", "correct horse battery")

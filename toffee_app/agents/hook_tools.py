@@ -1,5 +1,5 @@
 """The hook after a shell command. Long output is stored; it is replaced only where the agent loses nothing by it."""
-# ruff: noqa: PTH113, PTH118, PTH123
+# ruff: noqa: PTH113, PTH123
 
 import os
 
@@ -16,7 +16,7 @@ def after_tool(payload: dict[str, object], data_folder: str) -> dict[str, object
     command = str(given.get("command", "")) if isinstance(given, dict) else ""
     if payload.get("tool_name") not in _SHELLS or _is_ours(command):
         return None
-    store, directory = ObservationStore(os.path.join(data_folder, "observations")), str(payload.get("cwd") or "")
+    store, directory = ObservationStore.within(data_folder), str(payload.get("cwd") or "")
     if isinstance(response, dict) and "stdout" in response:
         return _replace(response, store, command, directory)
 

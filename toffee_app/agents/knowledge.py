@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
-from filelock import FileLock
 
 from bundles.redact import redact
 from bundles.tokens import count_tokens
+from toffee_app.agents.folders import up_to_git_root
 from toffee_app.errors import ToffeeError
 from toffee_app.files import write_atomically
 from toffee_app.locations import data_dir
+from toffee_app.locks import locked
 
 FORMAT = 1
 OPENING = "<toffee-knowledge>"
@@ -46,8 +47,7 @@ class Knowledge:
     @classmethod
     def of_project(cls, directory: str | os.PathLike[str] = ".") -> Self:
         """One block for a whole git work tree, or else for this directory. It lives in Toffee's data folder."""
-        start = Path(directory).resolve()
-        root = next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+        root = up_to_git_root(Path(directory).resolve())[-1]
         name = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
         return cls(data_dir() / "knowledge" / f"{name}.json")
 
@@ -107,9 +107,8 @@ class Knowledge:
         if self._path is None:
             yield self._memory
             return
-        for folder in (self._path.parent.parent, self._path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(f"{self._path}.lock"):
+        self._path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # the data folder is private too
+        with locked(self._path):
             state = self._read()
             yield state
             write_atomically(self._path, msgspec.json.encode(state), private=True)

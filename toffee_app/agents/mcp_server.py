@@ -73,20 +73,18 @@ class Tools:
     ) -> str:
         """The goal, decisions, dead ends and open work of one conversation, within `budget` tokens. `conversation` is
         an id or title in the library, or the path of a .toffee file. `focus` favours what bears on a subject."""
-        from bundles.fit import fit
         from toffee_app import bundle_files, packing
+        from toffee_app.rendering import render
         from toffee_app.sources import from_library
 
         if conversation.endswith(".toffee"):
-            bundle = fit(bundle_files.load(self._directory / conversation), budget, "agents")
-        else:
-            bundle = packing.pack(from_library(conversation), budget=budget, target="agents", focus=focus)
-        return packing.render(bundle)
+            return render(bundle_files.load(self._directory / conversation), "agents", budget)
+        return render(packing.pack(from_library(conversation), budget=budget, target="agents", focus=focus))
 
     def recall(self, id: str = "", query: str = "", from_line: Annotated[int, Field(ge=1)] = 1) -> str:
         """The full output behind a `toffee recall ID` line, or with `query` only its matching lines. Without `id`,
         lists this project's stored output that holds the words of `query`."""
-        store = ObservationStore(data_dir() / "observations")
+        store = ObservationStore.within(data_dir())
         if not id:
             found = store.search(query, directory=str(self._directory))
             return "\n".join(map(_listed, found)) or "No stored output matches."

@@ -43,6 +43,10 @@ class ObservationStore:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = os.fspath(folder)
 
+    @classmethod
+    def within(cls, data_folder: str | os.PathLike[str]) -> "ObservationStore":
+        return cls(os.path.join(data_folder, "observations"))
+
     def add(self, text: str, *, command: str = "", exit_code: int | None = None, directory: str = "") -> Observation:
         """Redacts, stores, and prunes old observations."""
         from bundles.redact import redact

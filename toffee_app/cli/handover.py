@@ -30,7 +30,6 @@ def _check_budget(context: click.Context, parameter: click.Parameter, value: str
     return value
 
 
-# The command receives `target: Target | None`, `budget: str | None`, `copy: bool` and `passphrase: bool`.
 target_option = click.option(
     "--for", "target", type=click.Choice(TARGETS, case_sensitive=False), help="Where the text will be pasted."
 )
@@ -39,6 +38,9 @@ budget_option = click.option(
     metavar="N|N%",
     callback=_check_budget,
     help="Most tokens to print, or a share of the conversation.",
+)
+conversation_option = click.option(
+    "--conversation", "-c", "names", multiple=True, metavar="ID_OR_TITLE", help="Which one; may be repeated."
 )
 copy_option = click.option("--copy", is_flag=True, help="Also put the text on the clipboard.")
 passphrase_option = click.option(

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
-from bundles.budget import resolve_budget
-from bundles.fit import fit
-from bundles.model import Bundle, Target
-from bundles.render import render
+from bundles.model import Target
 from toffee_app.cli.console import note, printable
 from toffee_app.cli.handover import budget_option, copy_option, deliver, passphrase_option, target_option
 from toffee_app.cli.verify import bundle_argument, open_bundle
 from toffee_app.context_file import update_block
+from toffee_app.rendering import render
 
 
 @click.command()
@@ -37,16 +35,8 @@ def inject_command(
         raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
     bundle = open_bundle(path, passphrase)
     target = target or ("agents" if into else bundle.target)
-    text = render(_refit(bundle, target, budget), target)
+    text = render(bundle, target, budget)
     if into:
         note(f"Updated {into}." if update_block(into, printable(text)) else f"{into} is up to date.")
     else:
         deliver(text, target, copy)
-
-
-def _refit(bundle: Bundle, target: Target, budget: str | None) -> Bundle:
-    if budget is not None:
-        return fit(bundle, resolve_budget(budget, sum(source.tokens for source in bundle.sources)), target)
-    if bundle.budget and target != bundle.target:  # each target's markup takes a different number of tokens
-        return fit(bundle, bundle.budget, target)
-    return bundle

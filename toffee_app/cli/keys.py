@@ -8,6 +8,7 @@ from bundles.document import MAX_BYTES
 from toffee_app.cli.console import note, show
 from toffee_app.cli.handover import open_with_passphrase, passphrase_option, read_passphrase
 from toffee_app.keys import store, transfer
+from toffee_app.plural import counted
 
 
 @click.group(invoke_without_command=True)
@@ -41,7 +42,7 @@ def rotate() -> None:
 def export_keys(file: Path, passphrase: bool) -> None:
     """Write every key to FILE, as a backup or for another machine of yours."""
     count = transfer.export_keys(file, read_passphrase(passphrase, confirm=True))
-    note(f"Wrote {_keys(count)} to {file}.")
+    note(f"Wrote {counted(count, 'key')} to {file}.")
     if not passphrase:
         note("Whoever reads this file can sign as you. --passphrase encrypts it.")
 
@@ -54,8 +55,4 @@ def import_keys(file: Path, passphrase: bool) -> None:
     with click.open_file(file, "rb") as opened:
         data = opened.read(MAX_BYTES + 1)
     count = open_with_passphrase(lambda secret: transfer.import_keys(data, secret), passphrase)
-    show(f"Added {_keys(count)}." if count else "These keys were here already.")
-
-
-def _keys(count: int) -> str:
-    return "1 key" if count == 1 else f"{count} keys"
+    show(f"Added {counted(count, 'key')}." if count else "These keys were here already.")

@@ -1,20 +1,18 @@
 """`toffee import`, `list`, `show` and `delete`."""
 
-import json
 import sys
 
 import click
-import msgspec
 
 from parsers.errors import ParseError
 from toffee_app.catalogue import Entry, listing, table
 from toffee_app.cli.console import note, show
+from toffee_app.cli.json_lines import json_option, show_conversation, show_json
 from toffee_app.cli.progress import Progress
 from toffee_app.errors import ToffeeError
 from toffee_app.library.importing import Importer
+from toffee_app.library.location import EMPTY
 from toffee_app.library.store import Library
-
-_EMPTY = "The library is empty. Add an export with `toffee import FILE`."
 
 
 @click.command("import")
@@ -59,29 +57,32 @@ def import_command(sources: tuple[str, ...]) -> None:
 
 @click.command("list")
 @click.argument("words", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON line a conversation.")
+@json_option
 def list_command(words: tuple[str, ...], as_json: bool) -> None:
     """List the library, newest first. WORDS filter by title, platform and date."""
     if (library := Library.existing()) is None:
-        note(_EMPTY)
+        note(EMPTY)
         return
     with library:
         catalogue = library.catalogue()
     if not (entries := catalogue.filter(" ".join(words))):
-        note("No title, platform or date holds those words." if catalogue.entries else _EMPTY)
+        note("No title, platform or date holds those words." if catalogue.entries else EMPTY)
+    elif as_json:
+        for entry in entries:
+            show_json(entry)
     else:
-        show("\n".join(map(_json, entries) if as_json else table(entries)))
+        show("\n".join(table(entries)))
 
 
 @click.command("show")
 @click.argument("name", metavar="ID_OR_TITLE")
-@click.option("--json", "as_json", is_flag=True, help="Print the conversation as one line of JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the conversation as `toffee read --json` does.")
 def show_command(name: str, as_json: bool) -> None:
     """Print one conversation, with the turn numbers that `toffee pack --turns` takes."""
-    with _existing() as library:
+    with Library.required() as library:
         conversation = library.get(library.find(name).id)
     if as_json:
-        show(_json(conversation))
+        show_conversation(conversation)
         return
     entry = Entry.of(conversation)
     show(f"# {entry.title}\n\n{', '.join(filter(None, (entry.platform, entry.date, entry.id)))}")
@@ -95,7 +96,7 @@ def show_command(name: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask, and accept part of an id or title.")
 def delete_command(names: tuple[str, ...], yes: bool) -> None:
     """Remove conversations for good, with their index entries, review edits and past bundles."""
-    with _existing() as library:
+    with Library.required() as library:
         found = {name: library.find(name) for name in names}
         entries = list(dict.fromkeys(found.values()))
         guessed = any(name not in (entry.id, entry.title) for name, entry in found.items())
@@ -106,14 +107,3 @@ def delete_command(names: tuple[str, ...], yes: bool) -> None:
             click.confirm("Delete for good?", abort=True, err=True)
         library.delete([entry.id for entry in entries])
     note(f"Deleted:\n{listing(entries)}")
-
-
-def _existing() -> Library:
-    if (library := Library.existing()) is None:
-        raise ToffeeError(_EMPTY)
-    return library
-
-
-def _json(value: msgspec.Struct) -> str:
-    """ASCII only, so that no character of a conversation can be taken for a line end or a terminal escape."""
-    return json.dumps(msgspec.to_builtins(value))

@@ -53,7 +53,8 @@ class ToffeeGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"toffee_app.cli.{COMMANDS[cmd_name][0]}"), f"{cmd_name}_command")
+        module = import_module(f"toffee_app.cli.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -83,7 +84,9 @@ class ToffeeGroup(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # here, where a full disk still gets a message
+            return result
         except USER_ERRORS as error:
             raise click.ClickException(printable(str(error))) from None
         except OSError as error:

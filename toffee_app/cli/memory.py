@@ -1,29 +1,28 @@
 """`toffee memory`."""
 
-import json
 import sys
 from pathlib import Path
 
 import click
-import msgspec
 
 from bundles.model import KINDS, Item, Kind, Target
 from bundles.render import item_text, render
 from toffee_app.cli.console import note, show
 from toffee_app.cli.handover import (
+    conversation_option,
     copy_option,
     deliver,
-    open_with_passphrase,
     passphrase_option,
     read_passphrase,
     target_option,
 )
+from toffee_app.cli.json_lines import json_option, show_json
+from toffee_app.cli.verify import bundle_argument, open_bundle
 from toffee_app.errors import ToffeeError
 from toffee_app.memory import feeding, profile, projects, recall
 from toffee_app.memory.intake import Change
 from toffee_app.memory.store import PROFILE, Project
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from toffee_app.plural import counted
 
 
 @click.group("memory", invoke_without_command=True)
@@ -40,26 +39,33 @@ def memory_command(context: click.Context) -> None:
 @memory_command.command("list")
 @click.argument("name", required=False)
 @click.option("--history", is_flag=True, help="Also list superseded items, with what replaced them.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON line a memory, or an item.")
+@json_option
 def list_items(name: str | None, history: bool, as_json: bool) -> None:
     """List the memories, or the items of one with their ids."""
     if name is None:
         for project in (everything := projects.all_projects()):
-            fields = {"name": project.name, "items": len(project.active), "directories": project.directories}
-            show(json.dumps(fields) if as_json else "  ".join([_heading(project), *project.directories]))
+            if as_json:
+                show_json({"name": project.name, "items": len(project.active), "directories": project.directories})
+            else:
+                show("  ".join([_heading(project), *project.directories]))
         if not everything:
             note("There is no memory yet. Start one with `toffee memory feed NAME SOURCE` or `add NAME TEXT`.")
         return
     project = projects.get(name)
     for item in sorted(project.items if history else project.active, key=lambda item: KINDS.index(item.kind)):
-        show(json.dumps(msgspec.to_builtins(item)) if as_json else _line(item))
+        if as_json:
+            show_json(item)
+        else:
+            show(_line(item))
     note(_heading(project))
 
 
 @memory_command.command("show")
 @click.argument("name", required=False)
-@click.option("--task", default="", metavar="TEXT", help="Favour what bears on this.")
-@click.option("--budget", type=click.IntRange(1), default=recall.DEFAULT_BUDGET, show_default=True, help="In tokens.")
+@click.option("--focus", "task", default="", metavar="TEXT", help="Favour what bears on this.")
+@click.option(
+    "--budget", metavar="N", type=click.IntRange(1), default=recall.DEFAULT_BUDGET, show_default=True, help="In tokens."
+)
 @click.option("--no-profile", is_flag=True, help="Leave your personal profile out.")
 @target_option
 @copy_option
@@ -73,13 +79,13 @@ def show_memory(name: str | None, task: str, budget: int, no_profile: bool, targ
         raise ToffeeError(f"The memory {project.name!r} is empty.")
     deliver(render(bundle), bundle.target, copy)
     if left_out := sum(not item.selected for item in bundle.items):
-        note(f"{left_out:,} of {len(bundle.items):,} items did not fit. Raise --budget, or give a --task.")
+        note(f"{left_out:,} of {len(bundle.items):,} items did not fit. Raise --budget, or give a --focus.")
 
 
 @memory_command.command("feed")
 @click.argument("name")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@click.option("--conversation", "-c", "names", multiple=True, metavar="ID_OR_TITLE", help="Which one; may be repeated.")
+@conversation_option
 def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
     """Keep what lasts of conversations: exports, or ids or titles in the library."""
     from toffee_app.sources import select
@@ -90,8 +96,12 @@ def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
 @memory_command.command("add")
 @click.argument("name")
 @click.argument("text")
-@click.option("--kind", type=click.Choice(KINDS), help="Default: fact, or preference in the profile. A schema is code.")
-@click.option("--reason", default="", help="Why, for a decision.")
+@click.option(
+    "--kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="Default: fact, or preference in the profile. A schema is code.",
+)
+@click.option("--reason", default="", metavar="TEXT", help="Why, for a decision.")
 @click.option("--replaces", multiple=True, metavar="ID", help="An item that this one supersedes; may be repeated.")
 def add(name: str, text: str, kind: Kind | None, reason: str, replaces: tuple[str, ...]) -> None:
     """Add an item by hand. With - for TEXT, reads it from stdin."""
@@ -180,25 +190,23 @@ def show_profile(accept: tuple[str, ...], decline: tuple[str, ...]) -> None:
 
 @memory_command.command("export")
 @click.argument("name")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @passphrase_option
 def export(name: str, file: Path, passphrase: bool) -> None:
     """Write a memory as a signed bundle, or a sealed one to share."""
     from toffee_app.bundle_files import save
 
     bundle = save(feeding.export(name), file, read_passphrase(passphrase, confirm=True))
-    note(f"Wrote {len(bundle.items):,} items to {file}.")
+    note(f"Wrote {counted(len(bundle.items), 'item')} to {file}.")
 
 
 @memory_command.command("merge")
 @click.argument("name")
-@click.argument("file", type=_FILE)
+@bundle_argument
 @passphrase_option
-def merge(name: str, file: Path, passphrase: bool) -> None:
+def merge(name: str, path: Path, passphrase: bool) -> None:
     """Verify a bundle and take it into a memory. Merging it again changes nothing."""
-    from toffee_app.bundle_files import load
-
-    _report(feeding.merge(name, open_with_passphrase(lambda secret: load(file, secret), passphrase)))
+    _report(feeding.merge(name, open_bundle(path, passphrase)))
 
 
 def _text(argument: str) -> str:
@@ -206,7 +214,7 @@ def _text(argument: str) -> str:
 
 
 def _heading(project: Project) -> str:
-    return f"{project.name}: {len(project.active):,} {'item' if len(project.active) == 1 else 'items'}"
+    return f"{project.name}: {counted(len(project.active), 'item')}"
 
 
 def _line(item: Item) -> str:

@@ -1,6 +1,5 @@
 """`run`, `squeeze` and `recall`."""
 
-import json
 import re
 import shlex
 import sys
@@ -14,12 +13,10 @@ from toffee_app.agents.capture import Capture
 from toffee_app.agents.observations import Observation, ObservationStore
 from toffee_app.agents.observe import observe
 from toffee_app.cli.console import note, show
+from toffee_app.cli.json_lines import json_option, show_json
 from toffee_app.errors import ToffeeError
 from toffee_app.locations import data_dir
-
-
-def observation_store() -> ObservationStore:
-    return ObservationStore(data_dir() / "observations")
+from toffee_app.plural import counted
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -71,7 +68,7 @@ def _print_observed(capture: Capture, command: str, exit_code: int | None, outli
     try:
         summary = observe(
             data.decode("utf-8-sig", errors="replace"),
-            observation_store(),
+            ObservationStore.within(data_dir()),
             command=command,
             exit_code=exit_code,
             directory=str(Path.cwd()),
@@ -100,7 +97,7 @@ def _line_range(_context: click.Context, _option: click.Parameter, text: str | N
 @click.option("--lines", metavar="FROM-TO", callback=_line_range, help="Print only these lines of ID.")
 @click.option("--search", "query", metavar="WORDS", default="", help="Find stored output, or lines of ID.")
 @click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="How many to list.")
-@click.option("--json", "as_json", is_flag=True, help="List as one JSON object a line.")
+@json_option
 @click.option("--clear", is_flag=True, help="Delete all stored output.")
 def recall_command(
     observation_id: str | None, lines: slice | None, query: str, limit: int, as_json: bool, clear: bool
@@ -112,9 +109,9 @@ def recall_command(
         raise click.UsageError("--lines needs an ID, and no --search.")
     if as_json and observation_id:
         raise click.UsageError("--json is for the list: leave out the ID.")
-    store = observation_store()
+    store = ObservationStore.within(data_dir())
     if clear:
-        note(f"Deleted {store.clear()} observations.")
+        note(f"Deleted {counted(store.clear(), 'observation')}.")
     elif observation_id is None:
         found = store.search(query, limit=limit)
         for entry in found:
@@ -140,21 +137,20 @@ def _print_stored(observation: Observation, lines: slice | None, query: str) -> 
 def _list(observation: Observation, query: str, as_json: bool) -> None:
     from toffee_app.agents.squeeze.text import clip
 
-    created = datetime.fromtimestamp(observation.created).astimezone()
     hits = [(number, clip(line.strip())) for number, line in observation.matching_lines(query)[:3]] if query else []
     if as_json:
         record = {
             "id": observation.id,
-            "created": created.isoformat(timespec="seconds"),
+            "created": observation.created,
             "command": observation.command,
             "exit_code": observation.exit_code,
             "directory": observation.directory,
             "matches": [{"line": number, "text": line} for number, line in hits],
         }
-        show(json.dumps(record))
+        show_json(record)
         return
     status = "" if observation.exit_code is None else f"exit {observation.exit_code}  "
     command = clip(" ".join(observation.command.split()), 80) or "(squeezed)"
-    show(f"{observation.id}  {created:%Y-%m-%d %H:%M}  {status}{command}")
+    show(f"{observation.id}  {datetime.fromtimestamp(observation.created):%Y-%m-%d %H:%M}  {status}{command}")
     for number, line in hits:
         show(f"  {number}: {line}")

@@ -13,6 +13,7 @@ from bundles.model import Target
 from toffee_app.cli.console import note
 from toffee_app.cli.handover import (
     budget_option,
+    conversation_option,
     copy_option,
     deliver,
     passphrase_option,
@@ -37,7 +38,7 @@ def _parse_turns(context: click.Context, parameter: click.Parameter, value: str 
 
 @click.command("pack")
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(allow_dash=True, readable=False))
-@click.option("--conversation", "-c", "names", multiple=True, metavar="ID_OR_TITLE", help="Which one; may be repeated.")
+@conversation_option
 @budget_option
 @target_option
 @click.option("--focus", default="", metavar="TEXT", help="Favour what bears on this.")
@@ -84,6 +85,7 @@ def pack_command(
     secret = read_passphrase(passphrase, confirm=True)
 
     from toffee_app import packing
+    from toffee_app.rendering import render
     from toffee_app.sources import select
 
     model = llm.model() if llm else None
@@ -109,7 +111,7 @@ def pack_command(
         save(bundle, output, secret)
     if output or copy:
         packing.remember(bundle)
-    deliver(packing.render(bundle), bundle.target, copy)
+    deliver(render(bundle), bundle.target, copy)
     note(packing.summary(bundle))
     if model:
         note(model.summary())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,14 +9,15 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import click
-import msgspec
 
 from bundles.model import KINDS
 from toffee_app.catalogue import Entry
 from toffee_app.cli.console import note, show
+from toffee_app.cli.json_lines import json_option, show_json
 from toffee_app.cli.llm_options import LlmChoice, llm_options
 from toffee_app.cli.progress import Progress
 from toffee_app.errors import ToffeeError
+from toffee_app.library.location import EMPTY
 from toffee_app.library.store import Library
 
 if TYPE_CHECKING:
@@ -25,11 +25,8 @@ if TYPE_CHECKING:
     from toffee_app.search.ranking import Mode
     from toffee_app.search.searcher import Searcher
 
-_EMPTY = "The library is empty. Add an export with `toffee import FILE`."
 _ITEMS_SHOWN = 3
 _FILES_SHOWN = 4
-
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON line a result.")
 
 
 def _day(context: click.Context, parameter: click.Parameter, value: str | None) -> date | None:
@@ -55,11 +52,11 @@ def _day(context: click.Context, parameter: click.Parameter, value: str | None) 
 @click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only exchanges that gave such an item.")
 @click.option(
     "--mode",
-    type=click.Choice(["fused", "verbatim", "distilled"]),
+    type=click.Choice(["fused", "verbatim", "distilled"], case_sensitive=False),
     default="fused",
     help="Which text to search. The default fuses both.",
 )
-@_json_option
+@json_option
 def search_command(words: tuple[str, ...], limit: int, mode: Mode, as_json: bool, **narrowing: Any) -> None:
     """Search the library, by words and by meaning.
 
@@ -90,7 +87,7 @@ def search_command(words: tuple[str, ...], limit: int, mode: Mode, as_json: bool
 @click.command("rooms")
 @click.argument("words", nargs=-1, metavar="[ROOM]")
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The most rooms or exchanges.")
-@_json_option
+@json_option
 def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the library's topic rooms, or the newest exchanges in one."""
     from pipeline.distil.model import room_name
@@ -110,7 +107,10 @@ def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     if rooms and not as_json:
         show("chats  exchanges  room")
     for room in rooms[:limit]:
-        show(json.dumps(room._asdict()) if as_json else f"{room.conversations:5}  {room.exchanges:9}  {room.name}")
+        if as_json:
+            show_json(room._asdict())
+        else:
+            show(f"{room.conversations:5}  {room.exchanges:9}  {room.name}")
     if len(rooms) > limit:
         note(f"{len(rooms) - limit:,} smaller rooms are not shown; raise --limit to see them.")
 
@@ -118,7 +118,7 @@ def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @click.command("distil")
 @click.argument("names", nargs=-1, metavar="[ID_OR_TITLE]...")
 @llm_options
-@_json_option
+@json_option
 def distil_command(names: tuple[str, ...], llm: LlmChoice | None, as_json: bool) -> None:
     """Reduce each exchange to its core, one detail, its rooms and its files.
 
@@ -127,9 +127,7 @@ def distil_command(names: tuple[str, ...], llm: LlmChoice | None, as_json: bool)
     """
     from toffee_app.search.searcher import Searcher
 
-    if (library := Library.existing()) is None:
-        raise ToffeeError(_EMPTY)
-    with library:
+    with Library.required() as library:
         ids = [library.find(name).id for name in names]
         searcher = Searcher(library)
         done = _with_progress(searcher.index) if llm is None else _distil_by_model(library, llm, ids)
@@ -162,7 +160,7 @@ def _searcher() -> Iterator[Searcher | None]:
     from toffee_app.search.searcher import Searcher
 
     if (library := Library.existing()) is None:
-        note(_EMPTY)
+        note(EMPTY)
         yield None
         return
     with library:
@@ -175,7 +173,7 @@ def _answer_each_line(find: Callable[[str], list[Hit]], as_json: bool) -> None:
     for line in sys.stdin.buffer:
         query = line.decode("utf-8-sig", errors="replace").strip()
         if as_json:
-            show(json.dumps(msgspec.to_builtins(find(query))))
+            show_json(find(query))
         else:
             show(f"# {query}")
             _show_hits(find(query), as_json)
@@ -183,7 +181,10 @@ def _answer_each_line(find: Callable[[str], list[Hit]], as_json: bool) -> None:
 
 def _show_hits(hits: Sequence[Hit], as_json: bool, snippets: bool = True) -> None:
     for hit in hits:
-        show(json.dumps(msgspec.to_builtins(hit)) if as_json else _describe(hit, snippets))
+        if as_json:
+            show_json(hit)
+        else:
+            show(_describe(hit, snippets))
 
 
 def _describe(hit: Hit, snippet: bool) -> str:

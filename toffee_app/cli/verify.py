@@ -9,6 +9,7 @@ from bundles.model import Bundle
 from toffee_app import bundle_files
 from toffee_app.cli.console import show
 from toffee_app.cli.handover import open_with_passphrase, passphrase_option
+from toffee_app.plural import counted
 
 bundle_argument = click.argument(
     "path", metavar="BUNDLE", type=click.Path(allow_dash=True, readable=False, path_type=Path)
@@ -28,5 +29,4 @@ def open_bundle(path: Path, passphrase: bool) -> Bundle:
 def verify_command(path: Path, passphrase: bool) -> None:
     """Check that BUNDLE is exactly what was signed. Exits 0 only if it is."""
     bundle = open_bundle(path, passphrase)
-    items = "1 item" if len(bundle.items) == 1 else f"{len(bundle.items)} items"
-    show(f'Intact: "{" ".join(bundle.title.split())}", {items}.')
+    show(f'Intact: "{" ".join(bundle.title.split())}", {counted(len(bundle.items), "item")}.')

@@ -6,8 +6,6 @@ on disk, a keyring that cannot be reached is never mistaken for having no key.
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,13 +15,13 @@ from bundles.document import convert, parse, serialise
 from bundles.errors import BundleError
 from bundles.signing import KEY_BYTES, key_id
 from toffee_app.errors import ToffeeError
-from toffee_app.files import remove_leftovers, write_atomically
+from toffee_app.files import write_atomically
 from toffee_app.keys import system_keyring
 from toffee_app.locations import data_dir, home_override
+from toffee_app.locks import locked
 
 FORMAT = "toffee-keys/1"
 NOUN = "Toffee key file"
-LOCK_SECONDS = 40
 
 
 class Key(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -63,7 +61,7 @@ def signing_key() -> bytes:
     """The current key, made on first use."""
     keys = list_keys()
     if not keys:
-        with _locked():
+        with locked(key_file()):
             keys = list_keys() or _write([], [_keep(_new_key())])  # another process may have been first
     return secret_of(keys[-1])
 
@@ -87,14 +85,14 @@ def secret_of(key: Key) -> bytes:
 
 def rotate() -> Key:
     """Makes a new signing key. The earlier ones go on verifying."""
-    with _locked():
+    with locked(key_file()):
         keys = list_keys()
         return _write(keys, [*keys, _keep(_new_key())])[-1]
 
 
 def add_keys(incoming: list[Key]) -> int:
     """Adds keys that verify, and counts those that were missing. The signing key stays, if there is one."""
-    with _locked():
+    with locked(key_file()):
         keys = list_keys()
         usable = {key.id for key in keys if key.secret or _from_keyring(key.id)}
         added = {key.id: _keep(key) for key in incoming if key.id not in usable}
@@ -133,20 +131,3 @@ def _write(before: list[Key], keys: list[Key]) -> list[Key]:
         why = "TOFFEE_HOME is set" if home_override() else "There is no system keyring"
         logging.getLogger("toffee").warning("%s, so your signing key is in %s, readable only by you.", why, key_file())
     return keys
-
-
-@contextmanager
-def _locked() -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    try:
-        data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(data_dir() / "keys.lock", timeout=LOCK_SECONDS):
-            remove_leftovers(key_file())
-            yield
-    except Timeout:
-        raise ToffeeError("another Toffee process is changing the keys; try again when it has finished") from None
-    except OSError as error:
-        raise ToffeeError(
-            f"cannot keep keys in {data_dir()}: {error.strerror}; fix that, or set TOFFEE_HOME to another folder"
-        ) from None

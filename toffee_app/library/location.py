@@ -5,6 +5,8 @@ from pathlib import Path
 
 from toffee_app.locations import data_dir
 
+EMPTY = "The library is empty. Add an export with `toffee import FILE`."
+
 
 def library_path() -> Path:
     return data_dir() / "library.db"

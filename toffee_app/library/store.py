@@ -12,7 +12,7 @@ from toffee_app.library import regroup, transcripts
 from toffee_app.library.database import Database
 from toffee_app.library.edit_log import EditLog
 from toffee_app.library.importing import Importable, Importer, ImportReport
-from toffee_app.library.location import library_exists, library_path
+from toffee_app.library.location import EMPTY, library_exists, library_path
 from toffee_app.library.past_bundles import PastBundles
 
 
@@ -28,6 +28,13 @@ class Library:
     def existing(cls) -> Self | None:
         """The person's library, if they have one. Creates nothing."""
         return cls() if library_exists() else None
+
+    @classmethod
+    def required(cls) -> Self:
+        """The person's library, for work that makes no sense without one."""
+        if not library_exists():
+            raise ToffeeError(EMPTY)
+        return cls()
 
     def __enter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bundles.fit import fit, item_cost
 from bundles.model import Bundle, Item, Target
 from bundles.render import render
+from toffee_app.agents.folders import up_to_git_root
 from toffee_app.memory import store
 from toffee_app.memory.store import PROFILE, Project, Stored
 
@@ -40,7 +41,7 @@ def project_at(directory: str | os.PathLike[str], stored: Stored | None = None) 
     linked = {Path(each): project for project in stored.projects for each in project.directories}
     if nearest := next((folder for folder in folders if folder in linked), None):
         return linked[nearest]
-    root = next((folder for folder in folders if os.path.lexists(folder / ".git")), start)
+    root = up_to_git_root(start)[-1]
     named = stored.get(root.name)
     return named if named and not named.directories and named.name != PROFILE else None
 

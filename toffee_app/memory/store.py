@@ -11,11 +11,11 @@ from bundles.model import Item, Source
 from toffee_app.errors import ToffeeError
 from toffee_app.files import write_atomically
 from toffee_app.locations import data_dir
+from toffee_app.locks import locked
 
 FORMAT = "toffee-memory/1"
 PROFILE = "profile"  # the project that holds personal preferences
 
-_LOCK_SECONDS = 30
 _NAME_CHARS = 80
 _SHORTEST_ID_PREFIX = 4
 
@@ -100,17 +100,10 @@ def load() -> Stored:
 @contextmanager
 def changing() -> Iterator[Stored]:
     """All of the block's changes are saved, or none. Other processes wait their turn."""
-    from filelock import FileLock, Timeout
-
-    path = memory_path()
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        with FileLock(f"{path}.lock", timeout=_LOCK_SECONDS):
-            stored = load()
-            yield stored
-            for project in stored.projects:
-                cited = {item.source for item in project.items}
-                project.sources = {id: source for id, source in project.sources.items() if id in cited}
-            write_atomically(path, msgspec.json.format(msgspec.json.encode(stored), indent=1), private=True)
-    except Timeout:
-        raise ToffeeError("Another process is changing the memory. Try again when it has finished.") from None
+    with locked(memory_path()):
+        stored = load()
+        yield stored
+        for project in stored.projects:
+            cited = {item.source for item in project.items}
+            project.sources = {id: source for id, source in project.sources.items() if id in cited}
+        write_atomically(memory_path(), msgspec.json.format(msgspec.json.encode(stored), indent=1), private=True)

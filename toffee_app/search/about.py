@@ -9,9 +9,7 @@ from toffee_app.search.searcher import Searcher
 
 def conversations_about(text: str, limit: int = 8, progress: Progress | None = None) -> list[Conversation]:
     """The library's conversations that are about `text`, the closest first. Pending indexing is finished first."""
-    if (library := Library.existing()) is None:
-        raise ToffeeError("The library is empty. Add an export with `toffee import FILE`.")
-    with library:
+    with Library.required() as library:
         searcher = Searcher(library)
         searcher.index(progress)
         if not (entries := searcher.about(text, limit)):
