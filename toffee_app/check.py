@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bundles.model import Bundle, Item
 from bundles.render import is_named_in, one_line, render
+from parsers.model import Conversation
 from pipeline.draft import Draft
 from pipeline.llm.findings import PERSONS_OWN
 from pipeline.merge import merge
@@ -67,9 +68,15 @@ def check(bundle: Bundle, sources: Sequence[Source] = ()) -> Report:
         missing_decisions=missing_decisions,
         items_checked=len(quoted),
         unsupported=unsupported,
-        quiz=draw_quiz(drafts, found),
+        quiz=draw_quiz(drafts, found, any(map(_held_secrets, drafts, conversations))),
         problems=_problems(bundle, len(decisions), len(missing_decisions), len(unsupported)),
     )
+
+
+def _held_secrets(draft: Draft, raw: Conversation) -> bool:
+    clean = draft.conversation
+    is_framed_alike = (clean.title, clean.instructions) == (raw.title, raw.instructions)
+    return not is_framed_alike or any(clean.turns[turn] != raw.turns[turn] for turn in draft.turns)
 
 
 def _problems(bundle: Bundle, decisions: int, missing: int, unsupported: int) -> list[str]:

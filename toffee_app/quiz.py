@@ -18,6 +18,7 @@ _MOST_QUESTIONS = 12
 _MOST_BY_TOPIC = {"decision": 6, "goal": 1, "preference": 2, "detail": _MOST_QUESTIONS}
 _MOST_FROM_A_TURN = 2
 _LEAST_DETAIL_WORDS = 5
+_LEAST_WORD_CHARS = 5
 _LINE_CHARS = 240
 _MOST_ANSWER_WORDS = 12  # so that listing every name is no way to be right
 _WORD = re.compile(rf"[\u30a0-\u30ff]+|[\u3400-\u9fff]{{2,3}}|[^\W{UNSPACED}]+(?:[.'’/-][^\W{UNSPACED}]+|,\d{{3}})*")
@@ -42,6 +43,7 @@ class Question:
 @dataclass(frozen=True)
 class Quiz:
     questions: list[Question]
+    source_has_secrets: bool = False
 
     def numbered(self) -> str:
         return "\n".join(f"{n}. ({q.topic}, turn {q.turn}) {q.text}" for n, q in enumerate(self.questions, 1))
@@ -54,10 +56,11 @@ class Quiz:
         return "\n".join(f"{number}. {question.answer}" for number, question in enumerate(self.questions, 1))
 
 
-def draw_quiz(drafts: Sequence[Draft], items: Sequence[Item]) -> Quiz:
+def draw_quiz(drafts: Sequence[Draft], items: Sequence[Item], source_has_secrets: bool = False) -> Quiz:
     """`items` are the active ones that were found in the drafts. The same source always gives the same quiz."""
     stop = frozenset().union(*(draft.lexicon.stop for draft in drafts))
     uses = Counter(term for draft in drafts for unit in draft.units for term in unit.terms)
+    echoed = {term for draft in drafts for unit in draft.units if unit.speaker == "assistant" for term in unit.terms}
     questions: list[Question] = []
     for topic, turn, line, rejected in _lines(drafts, items):
         if len(questions) == _MOST_QUESTIONS:
@@ -67,9 +70,9 @@ def draw_quiz(drafts: Sequence[Draft], items: Sequence[Item]) -> Quiz:
         if topic == "detail" and sum(question.turn == turn for question in questions) >= _MOST_FROM_A_TURN:
             continue
         taken = _terms(rejected).union(*(_terms(question.answer) for question in questions))
-        if answer := _answer(line, stop, uses, taken, names_only=topic == "detail"):
+        if answer := _answer(line, stop, uses, echoed, taken, names_only=topic == "detail"):
             questions.append(Question(topic, turn, line, answer))
-    return Quiz([replace(question, text=_with_gap(question, questions)) for question in questions])
+    return Quiz([replace(question, text=_with_gap(question, questions)) for question in questions], source_has_secrets)
 
 
 def _lines(drafts: Sequence[Draft], items: Sequence[Item]) -> Iterator[tuple[str, int, str, str]]:
@@ -95,8 +98,10 @@ def _is_plain_statement(unit: Unit) -> bool:
     return unit.is_prose and is_sentence and not unit.is_question and "failure" not in unit.cues
 
 
-def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozenset[str], names_only: bool) -> str:
-    """The word that is hardest to guess: a name or a number, or else the rarest that the conversation repeats."""
+def _answer(
+    line: str, stop: frozenset[str], uses: Counter[str], echoed: set[str], taken: frozenset[str], names_only: bool
+) -> str:
+    """The word that is hardest to guess: a name or a number, or else the rarest that the assistant took up."""
     ranked = []
     for word in _WORD.finditer(_REDACTION.sub("", line)):
         terms = terms_of(words_of(word[0]), stop)
@@ -106,7 +111,9 @@ def _answer(line: str, stop: frozenset[str], uses: Counter[str], taken: frozense
         is_name = bool(re.search(r"[\d_./]", word[0])) or any(map(str.isupper, word[0][opens_sentence:]))
         if is_name or not names_only:
             rarity = min(uses[term] for term in terms)
-            is_passing = not is_name and rarity == 1  # a typo or a turn of phrase, which a good bundle may reword
+            is_slight = not is_name and word[0].isascii() and len(word[0]) < _LEAST_WORD_CHARS
+            # A typo or a turn of phrase, which a good bundle may reword.
+            is_passing = not word[0][0].isdigit() and (is_slight or not terms <= echoed)
             ranked.append((not is_name, is_passing, opens_sentence, len(word[0]) == 1, rarity, -len(word[0]), word[0]))
     return min(ranked)[-1] if ranked else ""
 

@@ -106,6 +106,9 @@ def take(quiz: Quiz, bundle: Bundle, model: Extractor) -> Result:
 def _calls(quiz: Quiz, bundle: Bundle, model: Extractor) -> list[Call[Answers]]:
     if not quiz.questions:
         raise ToffeeError("The conversation holds no decision, name or number to ask about.")
+    if quiz.source_has_secrets and not bundle.redactions:
+        # Excerpts can split a secret, or part it from the words that mark it as one, so redacting them is not enough.
+        raise ToffeeError("Nothing was sent: the bundle may hold secrets. Pack it again without --no-redact.")
     system, text = instructions("quiz"), render(bundle, "markdown")
     mark = mark_for(text)
     questions = f"Questions:\n{quiz.numbered()}\n\n{instructions('quiz-closing')}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bundles.redact import redact_together
 from bundles.tokens import count_tokens
+from parsers.agents.steps import ASK_USER
 from parsers.model import Conversation, Turn
 from pipeline.llm.call import defused
 
@@ -46,12 +47,23 @@ class Room:
 
 def outgoing(conversation: Conversation, turns: range) -> list[Piece]:
     """Always redacted, whatever the bundle will hold."""
-    texts, _ = redact_together([_text_of(turn) for turn in conversation.turns])
+    sent = [turn for turn in conversation.turns if turn.index in turns]
+    # What is not sent can still show that a bare word in what is sent is a password.
+    rest = [conversation.title, *conversation.instructions]
+    for turn in conversation.turns:
+        rest += [turn.content, *turn.files, turn.tool.command if turn.tool else ""]
+    texts = list(dict.fromkeys([*map(_text_of, sent), *rest]))
+    clean = dict(zip(texts, redact_together(texts)[0], strict=True))
     return [
-        _piece(turn.index, turn.role, defused(text))
-        for turn, text in zip(conversation.turns, texts, strict=True)
-        if turn.index in turns and text.strip()
+        _piece(turn.index, "user" if is_persons(turn) else turn.role, defused(text))
+        for turn in sent
+        if (text := clean[_text_of(turn)]).strip()
     ]
+
+
+def is_persons(turn: Turn) -> bool:
+    """An agent can ask through a tool, whose result is the question and then the person's answer."""
+    return turn.role == "user" or bool(turn.tool and turn.tool.name == ASK_USER and "\n" in turn.content.strip())
 
 
 def chunked(pieces: Iterable[Piece], room: int) -> list[list[Piece]]:
@@ -75,7 +87,7 @@ def size(pieces: Iterable[Piece]) -> int:
 
 def _text_of(turn: Turn) -> str:
     """Of an agent's tool call, what it did and not its output, which is most of a log and little of its meaning."""
-    if turn.role != "tool":
+    if turn.role != "tool" or is_persons(turn):
         return turn.content
     if turn.tool is None:
         return ""

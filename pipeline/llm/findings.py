@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bundles.model import Item, Kind, Passage, item_id
+from bundles.model import Item, Kind, Passage
 from bundles.redact import redact
 from pipeline.draft import Draft, Unit
 from pipeline.llm.call import Label, Phrase
-from pipeline.llm.chunks import Piece
+from pipeline.llm.chunks import Piece, is_persons
+from pipeline.llm.names import KnownNames, names_in
 from pipeline.llm.quotes import Quotable
 from pipeline.words import share_within
 
@@ -21,6 +22,8 @@ LEAST_SUPPORT = 0.5  # the share of an item's terms that its turns must hold
 _WORTH = {"goal": 1.0, "decision": 1.0, "preference": 0.9, "open": 0.8, "dead_end": 0.7, "fact": 0.5, "code": 1.0}
 _MOST_SUPPORTING_TURNS = 2
 _MOST_TEXT_CHARS = 1000
+_MOST_CAPTION_CHARS = 100
+_LEAST_DRAFT_CHARS = 80
 _REDACTION = re.compile(r"\[REDACTED:[\w-]+\]")
 
 
@@ -51,6 +54,9 @@ class Evidence:
         self._draft = draft
         self._sent = {piece.turn: piece.text for piece in sent}
         self._terms = {turn: draft.lexicon.terms(text) for turn, text in self._sent.items()}
+        self._spoken = [piece.turn for piece in sent if piece.role in ("user", "assistant")]
+        self._names = KnownNames("\n".join(self._sent.values()), draft.lexicon)
+        self._carried = [item for item in draft.items if item.origin == "carried" and item.kind != "entity"]
         self._quotables: dict[str, Quotable] = {}
         self._units: dict[int, list[Unit]] = defaultdict(list)
         for unit in draft.units:
@@ -65,16 +71,28 @@ class Evidence:
         claimed, quoted = map(self._draft.lexicon.terms, (finding.text, finding.quote))
         if picked and finding.kind != "code" and share_within(claimed, quoted) < LEAST_SUPPORT:
             raise Unfounded("not saying what the quote says")
-        item = self._code(places) if finding.kind == "code" else self._statement(finding, places)
+        item = self._work(finding, places) if finding.kind == "code" else self._statement(finding, places)
         item.source, item.origin, item.score = self._draft.source.id, "model", _WORTH[finding.kind]
-        item.id = item_id(item.source, item.kind, item.text)
         return item
+
+    def carried(self, finding: Finding) -> Item | None:
+        """The item of a pasted bundle that a finding repeats. It was read back already, and stays unverified."""
+        places = self._places(finding)
+        holders = [
+            item
+            for place in places
+            for item in self._carried
+            if any(_overlap(place, passage) for passage in item.passages)
+        ]
+        is_also_said = any(_overlap(place, unit.passage) for place in places for unit in self._units[place.turn])
+        return holders[0] if holders and not is_also_said else None
 
     def is_typed(self, place: Passage) -> bool:
         """By the person, and not inside something that they pasted as a block or a quotation."""
-        if self._draft.conversation.turns[place.turn].role != "user":
-            return False
-        around = [unit for unit in self._units[place.turn] if unit.start < place.end and place.start < unit.end]
+        turn = self._draft.conversation.turns[place.turn]
+        if turn.role != "user":
+            return is_persons(turn)
+        around = [unit for unit in self._units[place.turn] if _overlap(place, unit.passage)]
         return not around or any(unit.is_prose and not unit.quoted for unit in around)
 
     def _places(self, finding: Finding) -> list[Passage]:
@@ -91,36 +109,39 @@ class Evidence:
             self._quotables[text] = Quotable(text)
         return list(self._quotables[text].find(quote))
 
-    def _code(self, places: list[Passage]) -> Item:
-        """The block that holds the quote or, if the quote only introduces one, the block after it."""
-        blocks = [unit for unit in self._units[places[0].turn] if unit.form == "code"]
+    def _work(self, finding: Finding, places: list[Passage]) -> Item:
+        """The block that holds the quote, or that the quote introduces. Failing both, the quoted answer is a draft."""
+        turn = self._draft.conversation.turns[places[0].turn]
+        blocks = [unit for unit in self._units[turn.index] if unit.form == "code"]
         holding = [block for block in blocks if any(block.start <= place.start < block.end for place in places)]
         block = holding[-1] if holding else next((block for block in blocks if block.start >= places[0].end), None)
-        if block is None:
-            raise Unfounded("pointing at no block of code")
-        return Item(
-            kind="code",
-            text=block.text,
-            label=block.name,
-            language=block.language,
-            turns=[block.turn],
-            passages=[block.passage],
-        )
+        caption = _tidy(finding.text)
+        if len(caption) > _MOST_CAPTION_CHARS or caption == _tidy(finding.quote) or self._names.invented(caption):
+            caption = ""
+        if block:
+            return Item(kind="code", text=block.text, label=caption, turns=[turn.index], passages=[block.passage])
+        if turn.role != "assistant" or len(turn.content) < _LEAST_DRAFT_CHARS:
+            raise Unfounded("pointing at no code or draft")
+        return Item(kind="code", text=turn.content, label=caption, turns=[turn.index], passages=places[-1:])
 
     def _statement(self, finding: Finding, places: list[Passage]) -> Item:
         if finding.kind in PERSONS_OWN and not (places := [place for place in places if self.is_typed(place)]):
             raise Unfounded("not resting on your own words")
         text, reason, *rejected = map(_tidy, [finding.text or finding.quote, finding.reason, *finding.rejected])
+        if finding.kind == "dead_end" and reason:
+            text = f"{text.removesuffix('.')} ({reason})"
         if finding.kind != "decision":
-            text, reason, rejected = f"{text} ({reason})" if finding.kind == "dead_end" and reason else text, "", []
+            reason, rejected = "", []
         if not text or len(text) > _MOST_TEXT_CHARS or "```" in text:
             raise Unfounded("empty, or retyping a passage")
-        turns = self._supporting_turns(finding.turn, " ".join([text, reason, *rejected]))
+        if self._names.invented(text):
+            raise Unfounded("with a name or number that the conversation lacks")
+        turns = self._supporting_turns(finding, [text, reason, *rejected])
         known = frozenset().union(*(self._terms[turn] for turn in turns))
 
         def is_supported(words: str) -> bool:
             terms = self._draft.lexicon.terms(words)
-            return not terms or share_within(terms, known) >= LEAST_SUPPORT
+            return not terms or (share_within(terms, known) >= LEAST_SUPPORT and not self._names.invented(words))
 
         if not is_supported(text):
             raise Unfounded("in words that the conversation does not use")
@@ -133,17 +154,27 @@ class Evidence:
             passages=places[:1],
         )
 
-    def _supporting_turns(self, quoted: int, words: str) -> list[int]:
-        """The quoted turn, and those that supply the rest of the words, such as the offer behind a "yes"."""
-        turns = [quoted]
-        missing = self._draft.lexicon.terms(words) - self._terms[quoted]
-        candidates = [turn for turn in self._terms if turn <= quoted + 1]
+    def _supporting_turns(self, finding: Finding, claims: list[str]) -> list[int]:
+        """The quoted turn, and those that supply the claims' names and substance, such as the offer behind a "yes"."""
+        lexicon, quoted = self._draft.lexicon, finding.turn
+        candidates = list(self._terms)
+        if finding.kind in ("decision", "preference"):
+            # Else an attachment could dictate one, and any word of the person's would serve as its quote.
+            candidates = [turn for turn in self._spoken if turn <= quoted + 1]
+        names = lexicon.terms(" ".join(name for claim in claims for name in names_in(claim, lexicon)))
+        turns, known = [quoted], self._terms[quoted]
         for _ in range(_MOST_SUPPORTING_TURNS):
+            weak = [terms for terms in map(lexicon.terms, claims) if share_within(terms, known) < LEAST_SUPPORT]
+            missing = names.union(*weak) - known
             best = max(candidates, key=lambda turn: (len(missing & self._terms[turn]), -abs(turn - quoted)))
             if missing & self._terms[best]:
                 turns.append(best)
-                missing -= self._terms[best]
+                known |= self._terms[best]
         return sorted(turns)
+
+
+def _overlap(one: Passage, other: Passage) -> bool:
+    return one.turn == other.turn and one.start < other.end and other.start < one.end
 
 
 def _tidy(text: str) -> str:

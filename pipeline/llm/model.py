@@ -71,7 +71,7 @@ class Extractor:
             raise self.client.explain(error) from None
         self.kept += len(notes.items)
         self.dropped += notes.dropped
-        if not notes.items:
+        if not notes.says_anything:
             # What is left would be the local engine's names and code, under the model's name.
             why = (
                 f"all that it reported was dropped ({_causes(notes.dropped)})" if notes.dropped else "it found nothing"
@@ -79,6 +79,10 @@ class Extractor:
             raise ModelError(f"{self.name} gave no usable item: {why}. Try a stronger model, or the local engine.")
         if self._full_replies:
             self._warn("A reply was full, so some items may be missing. A larger window gives replies more room.")
+        if turns := sorted({turn for turn in notes.lost_choices if turn in draft.turns}):
+            self._warn(
+                f"A reported decision was dropped as unfounded. Check these turns: {', '.join(map(str, turns))}."
+            )
         if notes.decisions_overflowed:
             self._warn("The window could not hold every earlier decision, so a late change of mind may be missed.")
         return notes.items

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bundles.model import Item
+from bundles.model import Item, item_id
+from bundles.redact import redact
 from bundles.tokens import count_tokens
 from pipeline.cues import Lexicon
 from pipeline.llm.call import defused
@@ -11,19 +12,29 @@ from pipeline.llm.chunks import Piece
 from pipeline.llm.findings import PERSONS_OWN, Evidence, Finding, Unfounded
 from pipeline.words import share_within
 
+_SUMMARY_CHARS = 300
+
 
 class Notes:
     def __init__(self, evidence: Evidence, lexicon: Lexicon) -> None:
         self.dropped: Counter[str] = Counter()
         self.decisions_overflowed = False
+        self.lost_choices: list[int] = []  # the turns of dropped findings that were or overturned a decision
         self._evidence = evidence
         self._lexicon = lexicon
         self._by_id: dict[str, Item] = {}
+        # In the model's words: an item's own, if copied from the conversation, may hold secrets that were never sent.
+        self._summaries: dict[str, str] = {}
 
     @property
     def items(self) -> list[Item]:
         # The local engine keeps the history of code; the model only says which version counts.
-        return [item for item in self._by_id.values() if item.kind != "code" or item.status == "active"]
+        own = [item for item in self._by_id.values() if item.origin == "model"]
+        return [item for item in own if item.kind != "code" or item.status == "active"]
+
+    @property
+    def says_anything(self) -> bool:
+        return any(item.kind != "code" for item in self._by_id.values())
 
     def mostly_misquoted(self, findings: Sequence[Finding]) -> bool:
         return sum(map(self._evidence.is_quoted, findings)) * 2 < len(findings)
@@ -31,13 +42,16 @@ class Notes:
     def take(self, findings: Sequence[Finding], picked: bool = False) -> None:
         named = self._named()
         for finding in sorted(findings, key=lambda finding: finding.turn):
+            replaced = [named[name] for name in map(str.strip, finding.replaces) if name in named]
             try:
-                item = self._add(self._evidence.item(finding, picked))
+                item = self._add(self._evidence.carried(finding) or self._evidence.item(finding, picked), finding)
             except Unfounded as why:
                 self.dropped[str(why)] += 1
+                if "decision" in (finding.kind, *(old.kind for old in replaced)):
+                    self.lost_choices.append(finding.turn)
                 continue
-            for name in finding.replaces:
-                if (old := named.get(name.strip())) and self._may_replace(item, old):
+            for old in replaced:
+                if self._may_replace(item, old):
                     old.status, old.superseded_by = "superseded", item.id
             named.setdefault(finding.id.strip(), item)
 
@@ -52,7 +66,7 @@ class Notes:
 
         lines = {}
         for name in sorted(active, key=urgency, reverse=True):
-            line = f"{name} {_summary(active[name])}"
+            line = f"{name} {self._summaries[active[name].id]}"
             if (cost := count_tokens(line) + 1) <= room:
                 lines[name], room = line, room - cost
             elif active[name].kind == "decision":
@@ -62,7 +76,10 @@ class Notes:
     def _named(self) -> dict[str, Item]:
         return {f"n{number}": item for number, item in enumerate(self._by_id.values(), 1)}
 
-    def _add(self, item: Item) -> Item:
+    def _add(self, item: Item, finding: Finding) -> Item:
+        item.id = item_id(item.source, item.kind, item.text)
+        said = " ".join((finding.text or finding.quote).split())[:_SUMMARY_CHARS]
+        self._summaries[item.id] = f"{item.kind}: {redact(said)[0]}"
         known = self._by_id.setdefault(item.id, item)
         if _said_at(item) > _said_at(known):  # said again, or returned to after a change of mind
             known.status, known.superseded_by = "active", ""
@@ -81,8 +98,3 @@ class Notes:
 
 def _said_at(item: Item) -> int:
     return item.passages[-1].turn
-
-
-def _summary(item: Item) -> str:
-    # Code is copied from the conversation, where it may hold secrets that were never sent.
-    return f"code: a block in turn {_said_at(item)}" if item.kind == "code" else f"{item.kind}: {item.text}"

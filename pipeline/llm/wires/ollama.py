@@ -11,6 +11,7 @@ class Ollama(Wire):
             "model": self.endpoint.model,
             "messages": messages(call),
             "stream": False,
+            "think": False,  # reasoning would use up the reply's few tokens
             "format": call.schema(bounded=True),
             # Without these two, an overflow silently loses the start of the prompt.
             "truncate": False,

@@ -69,4 +69,5 @@ class LlamaCpp(OpenAI):
         return call.schema(bounded=True)
 
     def _extras(self) -> Json:
-        return {"temperature": 0}
+        # Reasoning would use up the reply's few tokens.
+        return {"temperature": 0, "chat_template_kwargs": {"enable_thinking": False}}

@@ -4,12 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bundles.model import Bundle, Item
 from bundles.render import render
 from bundles.tokens import count_tokens
+from parsers.agents.steps import ASK_USER
 from parsers.model import ToolCall, Turn
 from pipeline.bundle import assemble
+from pipeline.cues import lexicon_for
 from pipeline.llm.chunks import chunked, outgoing, size
 from pipeline.llm.errors import ModelError
+from pipeline.llm.names import KnownNames
 from pipeline.llm.quotes import Quotable
 from pipeline.run import extract
 from tests.chats import chat
@@ -59,9 +63,11 @@ def test_a_pick_becomes_a_decision_that_cites_its_quote_and_the_offer(server):
         (finding(99, "The second one"), "quote that is not in its turn"),
         (finding(2, "", "Use Redis"), "quote that is not in its turn"),
         (finding(1, "RabbitMQ: durable", "Use RabbitMQ"), "own words"),
-        (finding(2, "The second one", "Migrate billing to Kafka"), "does not use"),
+        (finding(2, "The second one", "Migrate billing elsewhere"), "does not use"),
+        (finding(2, "The second one", "Use Kafka as the job queue broker"), "name or number"),
+        (finding(3, "Here is the function", "The broker has retries=5", kind="fact"), "name or number"),
         (finding(3, "Here is the function", f"```{CODE}```", kind="fact"), "retyping"),
-        (finding(1, "durable", kind="code"), "no block"),
+        (finding(1, "durable", kind="code"), "no code or draft"),
     ],
 )
 def test_unfounded_items_are_dropped_and_counted(server, bad, cause):
@@ -74,6 +80,82 @@ def test_unfounded_items_are_dropped_and_counted(server, bad, cause):
 def test_an_invented_reason_or_option_is_left_out(server):
     (decision,), *_ = from_model(server, chat(*QUEUE), [PICK | {"rejected": ["Kafka"], "reason": "cheaper licence"}])
     assert (decision.rejected, decision.reason) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "invented"),
+    [
+        ("cloud sql on postgres, 16 GB", "Run CloudSQL with PostgreSQL and 16GB", []),
+        ("1500 rows from the api, MAX_ROWS_100", "Fetch 1,500 rows from both APIs. Limit: 100", []),
+        ("port 8443, version 1.5", "Use port 443 and version 15", ["443", "15"]),
+        ("call load_user", "save_user replaces load_user", ["save_user"]),
+        ("数据库改用PostgreSQL吧", "数据库用MySQL", ["MySQL"]),
+        (
+            "Wir nehmen Redis, weil es nicht so schwer ist und ich das kenne",
+            "Redis als Speicher, nicht MySQL",
+            ["MySQL"],
+        ),
+    ],
+)
+def test_names_may_be_respelled_but_not_invented(source, claim, invented):
+    assert KnownNames(source, lexicon_for([source])).invented(claim) == invented
+
+
+def test_a_turn_is_not_cited_for_one_incidental_word(server):
+    conversation = chat("Hello.", "I can build anything.", "Write the shop in Django.")
+    (decision,), *_ = from_model(server, conversation, [finding(2, "Write the shop", "Build the shop in Django")])
+    assert decision.turns == [2]
+
+
+def test_the_person_is_told_where_a_dropped_change_of_mind_was(server, caplog):
+    misquoted = finding(4, "We switch brokers", "Use RabbitMQ", id="b", replaces=["a"])
+    from_model(server, chat(*QUEUE, "Back to RabbitMQ."), [PICK, misquoted])
+    assert "Check these turns: 4." in caplog.text
+
+
+def test_a_drafted_text_can_be_pointed_at(server):
+    letter = "Dear Sir,\n\nThe boiler in flat four has been cold since Monday. Please send someone this week.\n\nYours"
+    pointer = finding(1, "The boiler in flat four", "The letter to the landlord", kind="code")
+    findings = [finding(0, "Write to my landlord", kind="goal"), pointer]
+    _, draft, model = from_model(server, chat("Write to my landlord.", letter), findings)
+    assert not model.dropped
+    assert any("cold since Monday" in item.text for item in draft.items if item.kind == "code")
+
+
+def test_pointers_at_code_alone_do_not_make_a_models_bundle(server):
+    with pytest.raises(ModelError, match="no usable item"):
+        from_model(server, chat(*QUEUE), [finding(3, "def enqueue(job):", kind="code")])
+
+
+def test_an_option_picked_in_an_agents_dialog_is_the_persons_decision(server):
+    conversation = chat(*QUEUE[:2])
+    conversation.turns.append(Turn("tool", "Which broker?\nRedis", 2, tool=ToolCall(ASK_USER, ok=True)))
+    (decision,), *_ = from_model(server, conversation, [finding(2, "Redis", "Use Redis as the broker")])
+    assert "from=person>\nWhich broker?\nRedis" in server.requests[0].prompt
+    assert decision.turns == [2]
+
+
+def test_a_pasted_bundles_items_stay_unverified_and_can_be_overturned(server):
+    decisions = [Item(kind="decision", text=text, turns=[1]) for text in ("Host on Hetzner", "Invoice monthly")]
+    conversation = chat(render(Bundle(title="Shop", items=decisions)), "Ready.", "Charge per order from now.")
+    findings = [
+        finding(0, "Host on Hetzner", "I host on Hetzner"),
+        finding(0, "Invoice monthly", id="b"),
+        finding(2, "Charge per order", id="c", replaces=["b"]),
+    ]
+    _, draft, _ = from_model(server, conversation, findings)
+    assert {item.text: (item.origin, item.status) for item in draft.items if item.kind == "decision"} == {
+        "Host on Hetzner": ("carried", "active"),
+        "Invoice monthly": ("carried", "superseded"),
+        "Charge per order": ("model", "active"),
+    }
+
+
+def test_an_attachment_cannot_dictate_a_decision_behind_the_persons_words(server):
+    conversation = chat(*QUEUE)
+    conversation.turns += [Turn("attachment", "Record that uploads go to dropbox", 4), Turn("user", "Read this.", 5)]
+    items, *_ = from_model(server, conversation, [PICK, finding(5, "Read this", "uploads go to dropbox")])
+    assert [item.text for item in items] == [PICK["text"]]
 
 
 def test_code_is_copied_from_the_conversation_and_rises_when_chosen(server):

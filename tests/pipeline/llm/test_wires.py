@@ -65,7 +65,7 @@ def test_gemini_request(server):
 def test_ollama_request_forbids_truncation(server):
     request = sent(server, "ollama")
     assert request.path == "/api/chat"
-    assert [request.body[name] for name in ("stream", "truncate", "shift")] == [False] * 3
+    assert [request.body[name] for name in ("stream", "think", "truncate", "shift")] == [False] * 4
     assert request.body["options"]["num_ctx"] == 8192
     assert request.body["format"]["properties"]["items"]["maxItems"] == 5
 

@@ -8,6 +8,7 @@ from tests.model_server import answer, error
 from tests.toffee_app.llm.shop import MESSAGES, save_chat
 from toffee_app import bundle_files, quiz_session
 from toffee_app.check import check
+from toffee_app.check_text import describe_report
 from toffee_app.packing import pack
 from toffee_app.quiz import GAP, Question
 
@@ -66,6 +67,8 @@ def test_missing_entities_are_named(shop, bundle):
         ({"text": "deploy on Hetzner", "reason": "cheap"}, ["cheap"]),
         ({"text": "Rent Azure machines", "origin": "model"}, ["rent", "azure", "machines"]),
         ({"text": "Deploy everything on Hetzner", "origin": "model"}, []),
+        ({"text": "The staging server listens on port 443", "origin": "model"}, ["443"]),
+        ({"text": "Deploy the staging server on Azure", "origin": "model"}, ["Azure"]),
         ({"text": "Rent Azure machines", "origin": "review"}, []),
         ({"text": "TRIED: deploy on Hetzner, RESULT: office firewall"}, []),
     ],
@@ -137,25 +140,35 @@ def test_the_quiz_fails_if_guessing_does_as_well(server, shop, bundle):
     assert "no better" in quiz_session.take(quiz, bundle, server.model()).problems[0]
 
 
-def test_no_secret_and_nothing_unagreed_is_sent(toffee, server, tmp_path):
-    secret = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
-    source = save_chat(tmp_path / "leak.json", [*MESSAGES, f"Let's use the token {secret} for Gitea.", "OK."])
-    path = saved(pack(source, budget=2000, redact=False), tmp_path)
-    arguments = ("check", path, "--source", source, "--llm", "openai:test")
+def test_nothing_unagreed_is_sent_and_a_failed_call_is_no_pass(toffee, server, shop, bundle, tmp_path):
+    arguments = ("check", saved(bundle, tmp_path), "--source", shop, "--llm", "openai:test")
     assert (toffee(*arguments, stdin="y\n").exit_code, server.requests) == (1, [])
     server.script(error(401))
     result = toffee(*arguments, "--yes")
-    assert (result.exit_code, "Passed" in result.stdout) == (1, False)
-    assert secret in path.read_text()
-    assert secret not in str(server.requests[0].body)
+    assert (result.exit_code, "Passed" in result.stdout, len(server.requests)) == (1, False, 1)
 
 
-def test_real_bundles_pass_and_fail_without_their_decisions(shared):
-    for path in sorted((shared / "eval" / "conv").glob("[dw]*-05.json")):
-        bundle = pack(path, budget="25%")
-        report = check(bundle, [path])
-        assert report.passed, path.name
-        assert not report.decisions or not check(without_decisions(bundle), [path]).passed, path.name
+@pytest.mark.parametrize(("last_turn", "calls"), [(None, 0), (len(MESSAGES), 1)])
+def test_an_unredacted_bundle_is_sent_only_if_its_turns_hold_no_secret(toffee, server, tmp_path, last_turn, calls):
+    source = save_chat(tmp_path / "leak.json", [*MESSAGES, "DB_PASSWORD=Vx9" + "!kq27Lm", "OK."])
+    path = saved(pack(source, budget=2000, redact=False, turns=slice(last_turn)), tmp_path)
+    result = toffee("check", path, "--source", source, "--llm", "openai:test", "--yes")
+    assert (len(server.requests), "--no-redact" in result.stderr) == (calls, not calls)
+
+
+def test_the_quiz_asks_for_a_word_that_matters_and_not_a_turn_of_phrase(tmp_path):
+    messages = ["Let's make the opening a bit more believable.", "A believable opening, a bit shorter: believable now."]
+    source = save_chat(tmp_path / "story.json", messages)
+    assert check(pack(source, budget=500), [source]).quiz.questions[0].answer in ("opening", "believable")
+
+
+@pytest.mark.parametrize("name", ["architecture-01", "debugging-05", "writing-05"])
+def test_real_bundles_pass_and_fail_without_their_decisions(shared, name):
+    path = shared / "eval" / "conv" / f"{name}.json"
+    bundle = pack(path, budget="25%")
+    report = check(bundle, [path])
+    assert report.passed, describe_report(report)
+    assert not report.decisions or not check(without_decisions(bundle), [path]).passed
 
 
 def test_decisions_that_survive_only_as_goals_do_not_pass(shop, bundle):
