@@ -63,7 +63,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def passage_of_snippet(turn: Turn, snippet: str) -> Passage:
-    """Where a search snippet stands in its turn: its longest part that is free of secrets."""
+    """Where a search snippet stands in its turn: its longest part that is free of secrets, to the end of a word."""
     words = max(REDACTION.sub("…", snippet).split("…"), key=len).split()
-    found = re.search(r"\s++".join(map(re.escape, words)), turn.content)
+    found = re.search(r"\s++".join(map(re.escape, words)) + "[A-Za-z0-9]*", turn.content)
     return Passage(turn.index, *(found.span() if found else (0, 0)))

@@ -99,7 +99,7 @@ class Review:
         chain = [self.item(item_id)]
         for newer in chain:
             chain += [old for old in self._state.by_id.values() if old.superseded_by == newer.id and old not in chain]
-        return chain[1:]
+        return sorted(chain[1:], key=lambda old: (old.source != chain[0].source, -max(old.turns, default=0)))
 
     def conversation_of(self, item: Item) -> Conversation:
         """The transcript, with secrets redacted, into which the item's passages point."""

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
+from textual.filter import LineFilter, NoColor
 from textual.screen import ModalScreen, Screen
 
 from toffee_app import settings
@@ -38,6 +39,7 @@ Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation
 
 _NOTE_SECONDS, _ERROR_SECONDS = 4, 12
 _MOST_MESSAGES = 3
+_NO_COLOUR = (NoColor(),)
 _INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting for has the processor
 
 
@@ -53,7 +55,7 @@ class ToffeeApp(App[None]):
         key("app.weights", "w", "Ranking", "See or reset what Toffee has learned from you"),
         key("app.light_or_dark", "ctrl+t", "Light or dark", "Switch between the light and the dark theme"),
         key("app.help", "question_mark,f1", "Help", "Explain this screen and list its keys", show=True),
-        key("app.quit", "q", "Quit", "Quit; every edit is already saved"),
+        key("app.quit", "q", "Quit", "Quit; every edit is already saved", show=True),
     ]
 
     def __init__(self, library: Library, chosen: Settings | None = None, opening: Opening = None) -> None:
@@ -89,6 +91,10 @@ class ToffeeApp(App[None]):
     def on_unmount(self) -> None:
         logging.getLogger("toffee").removeHandler(self._notices)
         self.index.stop()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Textual's own answer to NO_COLOR is shades of grey, which still replace the terminal's colours."""
+        return _NO_COLOUR if self.no_color else super().get_line_filters()
 
     def start_indexing(self) -> None:
         with self.explaining():

@@ -12,9 +12,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from toffee_app.tui.problems import PROBLEMS, explanation
-from toffee_app.tui.text import plain, single_line, wrap
+from toffee_app.tui.text import plain, single_line
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.rows import Line, Rows
+from toffee_app.tui.wrapping import wrap
 
 if TYPE_CHECKING:
     from toffee_app.tui.app import ToffeeApp
@@ -165,4 +166,4 @@ class Reader(Dialog[None]):
 
     def on_resize(self) -> None:
         width = min(self.size.width * 96 // 100, _READER_WIDTH) - 6
-        self.query_one("#dialog").styles.height = len(wrap(self._text.plain, width)) + 2
+        self.query_one("#dialog").styles.height = len(list(wrap(self._text.plain, width))) + 2

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.screen import Screen
-from textual.widgets import Footer
 from textual.worker import get_current_worker
 
 from toffee_app.tui.keys import key
@@ -22,12 +21,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-def footer() -> Footer:
-    return Footer(compact=True, show_command_palette=False)
-
-
 class Page(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [key("app.back", "escape", "Back", "Go back")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("app.back", "escape", "Back", "Go back", show=True)]
 
     @property
     def toffee(self) -> ToffeeApp:
@@ -53,6 +48,7 @@ class Page(Screen[None]):
                 with self.toffee.explaining():
                     then(answer)
 
+        self.app.clear_notifications()  # they would cover it
         self.app.push_screen(dialog, answered)
 
     def in_background(

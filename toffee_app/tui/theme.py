@@ -9,6 +9,26 @@ MUTED = "bright_black"
 GOOD = "green"
 BAD = "red"
 HEADING = f"bold {ACCENT}"
+CODE = "blue"  # in no known language
+SYNTAX = {  # by Pygments' token type
+    "Comment": MUTED,
+    "Comment.Preproc": "magenta",
+    "Keyword": "magenta",
+    "Keyword.Type": "cyan",
+    "Operator.Word": "magenta",
+    "Literal.String": GOOD,
+    "Literal.Number": ACCENT,
+    "Name.Attribute": "cyan",
+    "Name.Builtin": "cyan",
+    "Name.Class": "blue",
+    "Name.Decorator": ACCENT,
+    "Name.Function": "blue",
+    "Name.Tag": "blue",
+    "Generic.Deleted": BAD,
+    "Generic.Inserted": GOOD,
+    "Generic.Heading": "bold",
+    "Generic.Subheading": "bold",
+}
 
 DARK = Theme(
     name="dark",

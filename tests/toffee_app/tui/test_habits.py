@@ -41,6 +41,16 @@ async def test_a_conversation_is_never_read_as_markup_or_escapes(library):
             assert not re.search("[\x1b\x07\x9b\u202e]", person.screen_text), key
 
 
+@pytest.mark.anyio
+async def test_the_footer_shows_as_many_keys_as_fit_and_always_the_help(library):
+    async with using(library, "shop") as person:
+        await person.sees("b Budget", "? Help", "q Quit")
+        for width, keys in ((80, "c Copy  h Hand over  ? Help"), (40, "t Kind  ? Help")):
+            await person.pilot.resize_terminal(width, 24)
+            await person.sees(keys)
+            assert person.screen_text.rstrip().endswith(keys)
+
+
 def test_the_manual_lists_every_binding():
     source = "".join(file.read_text(encoding="utf-8") for file in Path(toffee_app.tui.__file__).parent.rglob("*.py"))
     manual = (Path(__file__).parents[3] / "docs" / "tui.md").read_text(encoding="utf-8")

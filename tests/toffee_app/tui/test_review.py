@@ -76,7 +76,9 @@ async def test_a_copy_right_after_a_drop_lacks_the_item(library, copied):
 
 async def test_a_missed_passage_becomes_an_item_by_keys_or_mouse(library, copied):
     async with using(library, "shop") as person:
-        await person.press("a", "j", "enter")
+        await person.press("a", "j")
+        await person.sees("enter adds")
+        await person.press("enter")
         await person.sees("Add “We open at six.” as")
         await person.press("3")
         await person.sees("◆ We open at six.")

@@ -1,11 +1,14 @@
 """How the screens look. After a deliberate change: pytest tests/toffee_app/tui --snapshot-update."""
 
 import pytest
+from msgspec.structs import replace
 
 from bundles.model import Bundle
 from pipeline.bundle import Measures
+from tests.toffee_app.tui import fixed
 from tests.toffee_app.tui.driving import Person
 from toffee_app.handoff import Handoff
+from toffee_app.review import Review
 from toffee_app.settings import Settings
 from toffee_app.tui.app import ToffeeApp
 
@@ -25,15 +28,23 @@ def fixed_text_and_figures(monkeypatch):
     def of(bundle: Bundle):
         return Handoff(bundle, TEXT, Measures(tokens_in=4000, tokens_out=640, entity_coverage=0.92, left_out=0))
 
+    def bundle(review, budget, target):
+        items = [replace(item, selected=bool(item.score or item.pinned)) for item in review.items]
+        return Bundle(title=review.drafts[0].source.title, budget=budget, target=target, items=items)
+
     monkeypatch.setattr(Handoff, "of", of)
+    monkeypatch.setattr(Review, "bundle", bundle)
 
 
-def pressing(*keys):
+def pressing(*keys, until="? Help"):
+    """By default until the footer is there, which comes last."""
+
     async def run(pilot):
         person = Person(pilot)
         await person.settle()
         await person.press(*keys)
-        await person.sees("Help")  # the footer comes last
+        await person.sees(until)
+        await person.settle()
 
     return run
 
@@ -54,6 +65,16 @@ def test_start(snap_compare, empty_library):
 def test_screen(snap_compare, library, theme, size, keys):
     app = ToffeeApp(library, Settings(theme=theme, budget=1000))
     assert snap_compare(app, terminal_size=size, run_before=pressing(*keys))
+
+
+def test_wide_characters_and_long_code(snap_compare, library):
+    question = "設定ファイル`config.yaml`を読み込む関数を書いてください。請保留原来的注释，不要改动。한국어도 됩니다."
+    answer = (
+        "- 次の関数は、ファイルが無い場合に既定値を返します。\n\n```python\ndef load(path):\n"
+        '\treturn parse(path.read_text(encoding="utf-8"), strict=True) if path.exists() else {}  # 既定値\n```'
+    )
+    library.add([fixed.conversation("wide", "設定の読み込み 🍬", "claude", 20, question, answer)])
+    assert snap_compare(ToffeeApp(library, Settings(budget=1000)), run_before=pressing("enter"))
 
 
 def test_without_colour(snap_compare, library, monkeypatch):

@@ -35,7 +35,7 @@ async def test_a_file_can_be_picked_dropped_or_pasted(empty_library, downloads):
     saved_chat(downloads / "old" / "[b]kiln.json", "How hot is a kiln?")
     dropped = saved_chat(downloads / "my chat.json", "How do I fold a crane?")
     async with using(empty_library) as person:
-        await person.press("f", "down", "enter")
+        await person.press("f", "enter")
         await person.sees("[b]kiln.json")
         await person.press("k", "enter")
         await person.sees("Review", "How hot is a kiln?")

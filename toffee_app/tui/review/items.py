@@ -133,7 +133,6 @@ class ItemsPage(Page):
         passage, conversation = transcript.selection, transcript.conversation
         if not (transcript.has_focus and passage and conversation):
             transcript.focus()
-            self.toffee.tell("Move to the passage (shift+↓ takes more), then press enter.")
             return
         source = next(draft.source.id for draft in self.review.drafts if draft.conversation is conversation)
         words = next(turn for turn in conversation.turns if turn.index == passage.turn).content[passage.start :]
@@ -158,10 +157,10 @@ class ItemsPage(Page):
         self.source.transcript.turn_to_next_passage()
 
     def action_next_section(self) -> None:
-        self.rows.move_to(next((n for n in self._headings() if n > self.rows.cursor), len(self.rows.rows)))
+        self.rows.move_to_top(next((n for n in self._headings() if n > self.rows.cursor), len(self.rows.rows)))
 
     def action_previous_section(self) -> None:
-        self.rows.move_to(max((n for n in self._headings() if n < self.rows.cursor), default=0))
+        self.rows.move_to_top(max((n for n in self._headings() if n < self.rows.cursor), default=0))
 
     def _headings(self) -> list[int]:
         return [n for n, row in enumerate(self.rows.rows) if row.folds and not row.key.endswith(" more")]

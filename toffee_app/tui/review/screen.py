@@ -9,11 +9,12 @@ from textual.app import ComposeResult
 
 from toffee_app.handoff import Handoff, Packing
 from toffee_app.tui.budget import budget_form
+from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import footer
 from toffee_app.tui.review.items import ItemsPage
 from toffee_app.tui.review.outline import Outline
 from toffee_app.tui.text import counted
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.top_bar import TopBar
 
@@ -26,16 +27,16 @@ if TYPE_CHECKING:
 class ReviewScreen(ItemsPage):
     HELP = (
         "On the left is what the next chat will be told; on the right, where each item came from. Check the "
-        "decisions above all. Edits are saved as you make them, and `toffee pack` applies them too.\n\n"
+        "decisions above all. Edits are saved as you make them, and “toffee pack” applies them too.\n\n"
         "● in the bundle   ◆ pinned   ◐ outline only   ○ left out   ✕ dropped   ↳ replaced (pin to reinstate)"
     )
     AUTO_FOCUS = "Rows"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("review.copy", "c", "Copy", "Copy the bundle's text now", show=True),
         key("review.hand_over", "h", "Hand over", "Choose the target, see the exact text, save or check", show=True),
-        key("review.budget", "b", "Budget", "Change the token budget"),
-        key("review.llm", "L", "LLM", "Find the items with an LLM, or go back to the local engine"),
-        key("review.remember", "m", "Remember", "Keep what lasts in a project's memory"),
+        key("review.budget", "b", "Budget", "Change the token budget", show=True),
+        key("review.llm", "L", "LLM", "Find the items with an LLM, or go back to the local engine", show=True),
+        key("review.remember", "m", "Remember", "Keep what lasts in a project's memory", show=True),
     ]
 
     def __init__(self, conversation_ids: Sequence[str]) -> None:
@@ -52,7 +53,7 @@ class ReviewScreen(ItemsPage):
         yield self._bar
         yield from self.panes()
         yield self._meter
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._extract(None)
@@ -115,6 +116,7 @@ class ReviewScreen(ItemsPage):
 
         def work() -> tuple[Packing, Handoff]:
             packing = Packing.open(self.library, self._ids, chosen.budget, chosen.target, model)
+            prepare_colours(draft.conversation for draft in packing.review.drafts)
             return packing, packing.handoff()
 
         self._asking = model

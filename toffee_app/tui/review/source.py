@@ -1,6 +1,7 @@
 """Beside the list: the highlighted item's source and, for a piece of work, the work itself."""
 
 from rich.text import Text
+from textual import events, on
 from textual.containers import Vertical
 
 from bundles.model import Item, Passage
@@ -16,6 +17,7 @@ from toffee_app.tui.widgets.transcript import Transcript
 from toffee_app.tui.wording import ORIGINS
 
 _GLANCE_LINES = 60
+_PICKING = "enter adds · shift+↓ takes more"
 
 
 class SourcePane(Vertical):
@@ -23,6 +25,7 @@ class SourcePane(Vertical):
         self.transcript = Transcript()
         self._work = Pager(id="work")
         self._shown: tuple[Item, Item | None] | None = None
+        self._origin = ""
         super().__init__(self._work, self.transcript)
         self._work.can_focus = False
 
@@ -43,7 +46,13 @@ class SourcePane(Vertical):
         place = f"turn {turns_named} · " if turns_named else ""
         if item and len(item.turns) > 1:
             place = f"turns {turns_named} (n) · "
-        set_subtitle(self.transcript, f"{place}{ORIGINS[item.origin]}" if item else "")
+        self._origin = f"{place}{ORIGINS[item.origin]}" if item else ""
+        self._explain()
+
+    @on(events.DescendantFocus)
+    @on(events.DescendantBlur)
+    def _explain(self) -> None:
+        set_subtitle(self.transcript, _PICKING if self.transcript.has_focus else self._origin)
 
     def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:
         number = next(n for n, draft in enumerate(review.drafts, 1) if draft.conversation is conversation)
@@ -55,7 +64,7 @@ class SourcePane(Vertical):
         if (item, successor) == self._shown:
             return
         self._shown = item, successor
-        set_title(self._work, "What changed next" if successor else item.label or "Work")
+        set_title(self._work, "Changes since this version" if successor else item.label or "Work")
         self._work.border_subtitle = "enter: in full, with its history"
         if successor:
             self._work.show(difference(item.text, successor.text))

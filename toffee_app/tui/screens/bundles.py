@@ -19,12 +19,12 @@ from toffee_app.library.past_bundles import PastBundle
 from toffee_app.tui.code import bundle_text
 from toffee_app.tui.dialogs import Confirm, Field, Form
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import footer
 from toffee_app.tui.problems import PROBLEMS
 from toffee_app.tui.screens.bundle_page import BundlePage
 from toffee_app.tui.screens.importing import PickFile
 from toffee_app.tui.text import plain
-from toffee_app.tui.theme import BAD, GOOD, MUTED
+from toffee_app.tui.theme import MUTED
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -58,7 +58,7 @@ class BundlesScreen(BundlePage):
         self._bundles.border_title = "Past bundles"
         yield TopBar("bundles")
         yield Horizontal(self._bundles, self._text)
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         with self.toffee.explaining():
@@ -119,11 +119,11 @@ class BundlesScreen(BundlePage):
 
     def _show(self, handoff: Handoff) -> None:
         self._opened = handoff
-        self._text.border_title = Text("✓ The signature holds", f"bold {GOOD}")
+        self._text.border_title = "[b $success]✓ The signature holds"
         self._text.show(bundle_text(handoff.text))
 
     def _refuse(self, reason: str) -> None:
-        self._text.border_title = Text("✕ Not verified", f"bold {BAD}")
+        self._text.border_title = "[b $error]✕ Not verified"
         self._text.show(plain(reason))
 
 

@@ -15,9 +15,10 @@ from toffee_app.check_text import describe_report, describe_result, verdict
 from toffee_app.llm import Extractor
 from toffee_app.tui.consent import with_consent
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
 from toffee_app.tui.text import plain
 from toffee_app.tui.theme import BAD, GOOD, HEADING, MUTED
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.top_bar import TopBar
 
@@ -45,7 +46,7 @@ class CheckScreen(Page):
         self._findings.border_title, self._quiz.border_title = "Against the conversation", "Quiz"
         yield TopBar("Check", self._bundle.title)
         yield Horizontal(self._findings, self._quiz)
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.in_background("check", lambda: check(self._bundle), self._checked, self._refused)

@@ -14,10 +14,10 @@ from toffee_app.library.store import Library
 from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import bundle_text
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import footer
 from toffee_app.tui.screens.bundle_page import BundlePage
 from toffee_app.tui.text import clickable, plain
 from toffee_app.tui.theme import ACCENT, MUTED
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -47,7 +47,7 @@ class HandOverScreen(BundlePage):
         yield Pager()
         yield Static(classes="notice")
         yield Meter()
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.query_one(Pager).border_title = "The exact text"

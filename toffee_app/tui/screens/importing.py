@@ -27,8 +27,9 @@ class PickFile(Dialog[Path]):
     HINT = "type to narrow · enter open · ← up a folder · esc cancel"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "parent", priority=True)]
 
-    def __init__(self, title: str, folder: Path) -> None:
+    def __init__(self, title: str, folder: Path, *, takes_folders: bool = False) -> None:
         super().__init__(title)
+        self._takes_folders = takes_folders
         self._folder = folder if folder.is_dir() else Path.cwd()
         self._paths = Rows[Path](self._describe, row_height=1, empty="Nothing here has that name.")
         self._paths.can_focus = False
@@ -47,7 +48,13 @@ class PickFile(Dialog[Path]):
             if (place := event.value.find(separator, 1)) > 0:
                 self._typed.value = event.value[place + 1 :]
                 return
-        self._paths.show(completions(event.value))
+        paths = completions(event.value)
+        is_folder = bool(paths) and self._ends_in_folder
+        if is_folder and not self._takes_folders:
+            del paths[0]
+        # A stray Enter must not import all of Downloads.
+        is_offered = is_folder and self._takes_folders and paths[0] == self._folder
+        self._paths.show(paths, 1 if is_offered else 0)
 
     def on_input_submitted(self) -> None:
         self.on_rows_clicked()
@@ -67,8 +74,12 @@ class PickFile(Dialog[Path]):
         self._typed.value = visible(str(folder)).rstrip(os.sep) + os.sep
         self._typed.action_end()
 
+    @property
+    def _ends_in_folder(self) -> bool:
+        return self._typed.value[-1:] in ("", "/", os.sep)
+
     def _is_whole_folder(self, path: Path) -> bool:
-        return self._typed.value[-1:] in ("", "/", os.sep) and path == self._paths.rows[0]
+        return self._takes_folders and self._ends_in_folder and path == self._paths.rows[0]
 
     def _describe(self, path: Path) -> list[Line]:
         if self._is_whole_folder(path):

@@ -13,18 +13,19 @@ from parsers.model import Conversation
 from toffee_app.catalogue import Catalogue, Entry
 from toffee_app.errors import ToffeeError
 from toffee_app.export_paths import dropped_paths
+from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.dialogs import Confirm
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
 from toffee_app.tui.text import counted, platform_name, single_line
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.query import Query
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
 from toffee_app.tui.widgets.transcript import Transcript
 
-_CHARACTERS_A_TOKEN = 4
 _PREVIEW_TURNS = 400
 _PREVIEW_TURN_CHARS = 1500
 _NAMED_IN_QUESTION = 5
@@ -41,7 +42,7 @@ class LibraryScreen(Page):
         key("library.filter", "slash", "Filter", "Filter by title, platform or date", show=True),
         key("library.mark", "space", "Mark", "Mark or unmark, to take several at once", show=True),
         key("library.add", "i", "Import", "Import an export or a pasted chat", show=True),
-        key("library.read", "o", "Read", "Read the whole conversation"),
+        key("library.read", "o", "Read", "Read the whole conversation", show=True),
         key("library.delete", "d,delete", "Delete", "Delete for good", show=True),
         key("library.split", "S", "Split", "Gemini: start a new conversation at the turn chosen in the preview"),
         key("library.join", "M", "Join", "Gemini: join the marked conversations into one"),
@@ -61,7 +62,7 @@ class LibraryScreen(Page):
     def compose(self) -> ComposeResult:
         yield TopBar("library")
         yield Horizontal(self._frame, self._preview)
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         entries = self._catalogue.entries
@@ -89,7 +90,7 @@ class LibraryScreen(Page):
             self.workers.cancel_group(self, "preview")
             self._show_preview(None)
         else:
-            self.in_background("preview", lambda: _shortened(self.library.get(entry.id)), self._show_preview)
+            self.in_background("preview", lambda: _previewed(self.library.get(entry.id)), self._show_preview)
 
     def on_rows_clicked(self) -> None:
         self.action_review()
@@ -163,11 +164,12 @@ class LibraryScreen(Page):
 
     def _show_preview(self, conversation: Conversation | None) -> None:
         set_title(self._preview, conversation.title if conversation else "")
+        is_a_guess = conversation is not None and self.library.can_regroup(conversation)
+        set_subtitle(self._preview, "misgrouped? S splits, M joins" if is_a_guess else "")
         self._preview.show(conversation)
 
     def _describe(self, entry: Entry) -> list[Line]:
-        tokens = entry.characters // _CHARACTERS_A_TOKEN
-        size = f"~{tokens:,} tokens" if tokens < 1000 else f"~{tokens / 1000:,.0f}k tokens"
+        size = f"{entry.characters} chars" if entry.characters < 1000 else f"{entry.characters / 1000:,.0f}k chars"
         facts = [platform_name(entry.platform), entry.date, counted(entry.turns, "turn"), size]
         if self.size.width < 100:
             del facts[2]
@@ -178,7 +180,7 @@ class LibraryScreen(Page):
         ]
 
 
-def _shortened(conversation: Conversation) -> Conversation:
+def _previewed(conversation: Conversation) -> Conversation:
     """Enough to recognise it by, however long it is."""
     turns = [
         replace(turn, content=f"{turn.content[:_PREVIEW_TURN_CHARS]}…")
@@ -186,4 +188,6 @@ def _shortened(conversation: Conversation) -> Conversation:
         else turn
         for turn in conversation.turns[:_PREVIEW_TURNS]
     ]
-    return replace(conversation, turns=turns)
+    preview = replace(conversation, turns=turns)
+    prepare_colours([preview])
+    return preview

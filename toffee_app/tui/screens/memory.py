@@ -17,7 +17,7 @@ from toffee_app.memory.store import PROFILE, Project
 from toffee_app.tui.code import highlighted
 from toffee_app.tui.dialogs import Choose, Confirm, Field, Form, Reader
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
 from toffee_app.tui.review.editing import EditItem
 from toffee_app.tui.screens.bundle_page import save_bundle
 from toffee_app.tui.screens.importing import PickFile
@@ -25,6 +25,7 @@ from toffee_app.tui.screens.memory_dialogs import merge_file, name_form
 from toffee_app.tui.screens.memory_rows import MemoryRow, memory_rows, project_lines
 from toffee_app.tui.text import single_line
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.rows import Rows
 from toffee_app.tui.widgets.top_bar import TopBar
 from toffee_app.tui.wording import KIND_CHOICES, headline
@@ -49,7 +50,7 @@ class MemoryScreen(Page):
         key("memory.copy", "c", "Copy", "Copy the memory as text, for a task if you name one", show=True),
         key("memory.new", "n", "New", "Start a memory", show=True),
         key("memory.share", "s", "Share", "Save the memory as a signed or sealed bundle", show=True),
-        key("memory.merge", "o", "Merge a file", "Take a bundle file into this memory"),
+        key("memory.merge", "o", "Merge a file", "Take a bundle file into this memory", show=True),
     ]
 
     def __init__(self) -> None:
@@ -62,7 +63,7 @@ class MemoryScreen(Page):
         self._projects.border_title = "Memories"
         yield TopBar("memory")
         yield Horizontal(self._projects, self._items)
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         with self.toffee.explaining():

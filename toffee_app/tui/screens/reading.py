@@ -9,7 +9,8 @@ from textual.binding import BindingType
 from bundles.model import Passage
 from parsers.model import Conversation
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.top_bar import TopBar
 from toffee_app.tui.widgets.transcript import Transcript
 
@@ -28,7 +29,7 @@ class ReadingScreen(Page):
     def compose(self) -> ComposeResult:
         yield TopBar("Read", self._conversation.title)
         yield Transcript()
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.query_one(Transcript).show(self._conversation, self._passages)

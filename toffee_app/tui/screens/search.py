@@ -18,14 +18,16 @@ from toffee_app.passages import passage_of_snippet
 from toffee_app.search.filters import Filters
 from toffee_app.search.hits import Hit
 from toffee_app.search.searcher import Searcher
+from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.dialogs import Choose
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
 from toffee_app.tui.screens.reading import ReadingScreen
 from toffee_app.tui.screens.search_filters import PickRoom, dates_form, described, file_form
 from toffee_app.tui.text import clickable, counted, platform_name, single_line
 from toffee_app.tui.theme import ACCENT, GOOD, MUTED
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.query import Query
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -48,12 +50,12 @@ class SearchScreen(Page):
         key("search.open", "enter", "Open", "Read the conversation at this turn", show=True),
         key("search.words", "slash", "Words", "Go to the search field"),
         key("search.bundle", "b", "Bundle", "Review the marked conversations, or all about these words", show=True),
-        key("search.mark", "space", "Mark", "Mark this hit's conversation for a bundle"),
         key("search.platform", "p", "Platform", "Only one platform", show=True),
         key("search.dates", "d", "Dates", "Only some dates", show=True),
         key("search.room", "r", "Rooms", "Browse the topic rooms", show=True),
         key("search.file", "f", "File", "Only exchanges that touch a file", show=True),
         key("search.kind", "t", "Kind", "Only exchanges that gave a decision, or another kind of item", show=True),
+        key("search.mark", "space", "Mark", "Mark this hit's conversation for a bundle", show=True),
         key("search.clear", "x", "Clear filters", "Remove every filter"),
     ]
 
@@ -72,7 +74,7 @@ class SearchScreen(Page):
         yield TopBar("search")
         yield Static(id="choices")
         yield Horizontal(self._frame, self._source)
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._searcher = Searcher(self.library)
@@ -187,6 +189,7 @@ class SearchScreen(Page):
     def _place_of(self, hit: Hit) -> tuple[Conversation, list[Passage]]:
         shown = self._source.conversation
         conversation = shown if shown and shown.id == hit.conversation else self.library.get(hit.conversation)
+        prepare_colours([conversation])
         return conversation, [passage_of_snippet(conversation.turns[hit.turn], hit.snippet)]
 
     def _show_source(self, conversation: Conversation | None, passages: list[Passage]) -> None:

@@ -14,9 +14,10 @@ from textual.widgets import Static
 
 from toffee_app.export_paths import downloads_folder, likely_exports
 from toffee_app.tui.keys import key
-from toffee_app.tui.page import Page, footer
+from toffee_app.tui.page import Page
 from toffee_app.tui.screens.importing import PasteChat, PickFile
 from toffee_app.tui.theme import ACCENT, MUTED
+from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -68,7 +69,7 @@ class StartScreen(Page):
         self._ways.border_title = "Start with"
         self._ways.border_subtitle = "or drop a file on this window"
         steps.border_title = "How to get an export"
-        yield footer()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._offer([])
@@ -82,7 +83,8 @@ class StartScreen(Page):
             way.take()
 
     def action_file(self) -> None:
-        self.ask(PickFile("Import a file or a folder", downloads_folder()), lambda path: self.toffee.open_paths([path]))
+        picker = PickFile("Import a file or a folder", downloads_folder(), takes_folders=True)
+        self.ask(picker, lambda path: self.toffee.open_paths([path]))
 
     def action_paste(self) -> None:
         self.ask(PasteChat(), self.toffee.take_paste)

@@ -8,7 +8,7 @@ from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from toffee_app.tui.text import TAB
+from toffee_app.tui.wrapping import TAB
 
 
 class LineView(ScrollView, can_focus=True):

@@ -21,13 +21,16 @@ class Meter(Widget):
         if self.handoff is None:
             return Text()
         measures, budget = self.handoff.measures, self.handoff.bundle.budget
-        saved = 1 - measures.tokens_out / max(1, measures.tokens_in)
+        saved = min(1 - measures.tokens_out / max(1, measures.tokens_in), 0.99)
+        # A short chat is outweighed by the bundle's own header.
+        size = (
+            (f"{saved:.0%}", f" smaller than {measures.tokens_in:,}") if saved > 0 else ("", "no shorter than the chat")
+        )
         figures = Text.assemble(
             (f" {measures.tokens_out:,}", "bold"),
             (f" / {budget:,} tokens   " if budget else " tokens   ", MUTED),
-            (f"{min(abs(saved), 0.99) if saved > 0 else -saved:.0%}", "bold"),
-            (f" {'smaller' if saved >= 0 else 'larger'}", MUTED),
-            (f" than {measures.tokens_in:,}   ", MUTED),
+            (size[0], "bold"),
+            (f"{size[1]}   ", MUTED),
             (f"{measures.entity_coverage:.0%}", "bold"),
             (" of key names", MUTED),
         )

@@ -8,8 +8,8 @@ from textual.geometry import Size
 from textual.strip import Strip
 
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import wrap
 from toffee_app.tui.widgets.line_view import LineView
+from toffee_app.tui.wrapping import wrap
 
 
 class Pager(LineView):
@@ -25,7 +25,7 @@ class Pager(LineView):
     def __init__(self, text: Text | None = None, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.text = text or Text()
-        self._lines: list[tuple[Text, int, int]] = []
+        self._lines: list[tuple[Text, int, int, int]] = []
 
     def show(self, text: Text) -> None:
         self.text = text
@@ -39,8 +39,8 @@ class Pager(LineView):
         y += self.scroll_offset.y
         if y >= len(self._lines):
             return self.strip(Text())
-        line, start, end = self._lines[y]
-        return self.strip(line.divide([start, end])[1])
+        line, start, end, indent = self._lines[y]
+        return self.strip(Text.assemble(" " * indent, line.divide([start, end])[1]))
 
     def _measure(self) -> None:
         if width := self.size.width:

@@ -16,22 +16,24 @@ from textual.message import Message
 from textual.strip import Strip
 
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import single_line, wrap
+from toffee_app.tui.text import single_line
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.widgets.line_view import LineView
+from toffee_app.tui.wrapping import wrap
 
 Row = TypeVar("Row")
 
 
 @lru_cache(maxsize=4096)
-def _broken(text: str, width: int, limit: int) -> list[str]:
-    """The last line holds all that is left."""
+def _broken(text: str, width: int, tail_width: int, limit: int) -> list[str]:
+    """The first line leaves room for the tail, and the last holds all that is left."""
     text = single_line(text, len(text))
-    spans = wrap(text, width)
-    pieces = [text[start:end] for start, end in spans[:limit]]
-    if len(spans) > limit:
-        pieces[-1] = text[spans[limit - 1][0] :]
-    return pieces
+    pieces: list[str] = []
+    while text and len(pieces) < limit - 1:
+        _, end, _ = next(wrap(text, width if pieces else width - tail_width, hanging=False))
+        pieces.append(text[:end])
+        text = text[end:].lstrip()
+    return [*pieces, text] if text or not pieces else pieces
 
 
 @dataclass(slots=True)
@@ -47,8 +49,8 @@ class Line:
     is_heading: bool = False  # stands above its row, outside the cursor
 
     def pieces(self, width: int) -> list[str]:
-        room = max(4, width - cell_len(self.lead) - (cell_len(self.tail) + 1 if self.tail else 0))
-        return _broken(self.text[: room * (self.limit + 2)], room, self.limit)
+        room = max(4, width - cell_len(self.lead))
+        return _broken(self.text[: room * (self.limit + 2)], room, cell_len(self.tail) + bool(self.tail), self.limit)
 
     def drawn(self, width: int) -> list[Text]:
         lines = []
@@ -118,6 +120,11 @@ class Rows(LineView, Generic[Row]):
             if row < len(self.rows):
                 self.refresh_lines(self._tops[row], self._tops[row + 1] - self._tops[row])
         self.post_message(self.Moved(self))
+
+    def move_to_top(self, index: int) -> None:
+        """So that what follows the row is in sight."""
+        self.move_to(index)
+        self.jump_to(self._tops[self.cursor])
 
     def action_down(self) -> None:
         self.move_to(self.cursor + 1)

@@ -13,14 +13,15 @@ from textual.geometry import Offset, Size
 from textual.strip import Strip
 
 from bundles.model import Passage
-from parsers.fences import CodeBlock
 from parsers.model import Conversation, Turn
 from toffee_app.passages import Passages
 from toffee_app.review_findings import REDACTION
+from toffee_app.tui.code import BlockColours
 from toffee_app.tui.keys import key
-from toffee_app.tui.text import plain, single_line, wrap
+from toffee_app.tui.text import plain, single_line
 from toffee_app.tui.theme import ACCENT, BAD, MUTED
 from toffee_app.tui.widgets.line_view import LineView
+from toffee_app.tui.wrapping import wrap
 
 _SPEAKERS = {"user": ("You", ACCENT), "assistant": ("AI", "cyan"), "attachment": ("Attachment", MUTED)}
 _EMPHASIS = re.compile(r"\*\*[^*]+\*\*|^#{1,6} .*")
@@ -34,6 +35,7 @@ class _Line(NamedTuple):
     turn: int
     start: int  # or _GAP or _HEADER, which sort before the turn's text
     end: int
+    indent: int = 0
 
 
 class Transcript(LineView):
@@ -52,7 +54,7 @@ class Transcript(LineView):
         self.conversation: Conversation | None = None
         self.passages: Sequence[Passage] = ()
         self._turns: dict[int, Turn] = {}
-        self._code: dict[int, list[CodeBlock]] = {}
+        self._code: dict[int, list[BlockColours]] = {}
         self._stops = Passages([])
         self._lines: list[_Line] = []
         self._wrapped_at = 0
@@ -131,10 +133,10 @@ class Transcript(LineView):
     def _body(self, line: _Line) -> Text:
         turn = self._turns[line.turn]
         if line.turn not in self._code:
-            self._code[line.turn] = turn.code_blocks
+            self._code[line.turn] = [BlockColours(turn.content, block) for block in turn.code_blocks]
         text = plain(turn.content[line.start : line.end])
-        if any(block.start <= line.start < block.end for block in self._code[line.turn]):
-            text.stylize("blue")
+        if block := next((each for each in self._code[line.turn] if each.start <= line.start < each.end), None):
+            text.spans = block.between(line.start, line.end)
         elif turn.role in ("tool", "attachment"):
             text.stylize(MUTED)
         else:
@@ -149,7 +151,7 @@ class Transcript(LineView):
                 style = self.get_component_rich_style(name)
                 text.stylize(style, max(0, passage.start - line.start), passage.end - line.start)
                 marked = True
-        return Text.assemble(("▌ " if marked else "  ", ACCENT), text)
+        return Text.assemble(("▌ " if marked else "  ", ACCENT), " " * line.indent, text)
 
     def _measure(self) -> None:
         width = self.size.width - _GUTTER - 2
@@ -159,7 +161,7 @@ class Transcript(LineView):
         lines = []
         for index, turn in self._turns.items():
             lines += [_Line(index, _GAP, 0), _Line(index, _HEADER, 0)]
-            lines += [_Line(index, start, end) for start, end in wrap(turn.content, width)]
+            lines += [_Line(index, *span) for span in wrap(turn.content, width)]
         self._lines = lines[1:]
         self.virtual_size = Size(0, len(self._lines))
 
@@ -187,7 +189,7 @@ class Transcript(LineView):
             return None
         line = self._lines[min(offset.y + self.scroll_offset.y, len(self._lines) - 1)]
         words = self._turns[line.turn].content[max(0, line.start) : line.end]
-        before = set_cell_size(words, max(0, min(offset.x - _GUTTER, cell_len(words))))
+        before = set_cell_size(words, max(0, min(offset.x - _GUTTER - line.indent, cell_len(words))))
         return self._stops.at(line.turn, max(0, line.start) + len(before))
 
     def _select(self, stop: Passage | None, extend: bool = False) -> None:

@@ -1,0 +1,38 @@
+"""The footer: as many keys as fit, and always the way to the help."""
+
+from typing import Any
+
+from rich.cells import cell_len
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Footer, Input
+
+_MARGIN = 1  # on either side of the bar, as in the stylesheet
+_SPACING = 3  # inside a key and after it
+_ALWAYS = ("help", "back")
+
+
+class KeyBar(Footer):
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self._fitted_to = 0
+
+    def compose(self) -> ComposeResult:
+        keys: list[Any] = list(super().compose())  # Textual does not export their class
+        if isinstance(self.screen.focused, Input):
+            keys = [key for key in keys if key.key_display != "/"]  # it would be typed
+        else:
+            keys = [key for key in keys if key.action != "back"]  # the top bar shows it
+        self._fitted_to = self.app.size.width
+        spare = [key for key in keys if key.action not in _ALWAYS]
+        while spare and _width(keys) > self._fitted_to:
+            keys.remove(spare.pop())
+        yield from keys
+
+    def on_resize(self, event: events.Resize) -> None:
+        if self._fitted_to != self.app.size.width:
+            self.refresh(recompose=True)
+
+
+def _width(keys: list[Any]) -> int:
+    return _MARGIN + sum(cell_len(key.key_display + key.description) + _SPACING for key in keys) - 1

@@ -1,0 +1,50 @@
+"""Breaking text into screen lines without losing its offsets."""
+
+import re
+from collections.abc import Iterator
+
+from rich.cells import get_character_cell_size
+
+TAB = "    "
+
+# A diff's sign, indentation, then a list's marker or a bundle's turn numbers.
+_LEAD = re.compile(r"[+-]?[ \t]*(?:(?:[-*•]|\d{1,3}[.)]|\[[\d,-]{1,12}\]) +)?")
+# Chinese and Japanese break between any two characters, but keep punctuation with its words.
+_UNSPACED = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_CLOSERS = frozenset("、。，．：；！？）］」』】》ー,.:;!?)]")
+_OPENERS = frozenset("（［「『【《([")
+
+
+def wrap(text: str, width: int, hanging: bool = True) -> Iterator[tuple[int, int, int]]:
+    """The start, end and indent of each screen line. With `hanging`, a broken line goes on under its first word."""
+    width = max(width, len(TAB))
+    start = 0
+    for line in text.split("\n"):
+        stop, indent = start + len(line), 0
+        narrow = line.isascii() and "\t" not in line
+        while (full := start + width - indent if narrow else _filled(text, start, stop, width - indent)) < stop:
+            least = start + (full - start) // 4
+            end = text.rfind(" ", least, full + 1) if narrow else _last_break(text, least, full)
+            end = end if end > start else full
+            yield start, end, indent
+            start = end + (text[end] == " ")
+            if hanging and not indent and (lead := _LEAD.match(line)):
+                indent = min(len(lead[0].replace("\t", TAB)), width // 2, width - len(TAB))
+        yield start, stop, indent
+        start = stop + 1
+
+
+def _filled(text: str, start: int, stop: int, width: int) -> int:
+    for place in range(start, stop):
+        width -= len(TAB) if text[place] == "\t" else get_character_cell_size(text[place])
+        if width < 0:
+            return place
+    return stop
+
+
+def _last_break(text: str, least: int, most: int) -> int:
+    for place in range(most, least, -1):
+        may_part = text[place] not in _CLOSERS and text[place - 1] not in _OPENERS
+        if text[place] == " " or (may_part and _UNSPACED.search(text, place - 1, place + 1)):
+            return place
+    return -1
