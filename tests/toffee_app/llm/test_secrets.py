@@ -34,7 +34,7 @@ PLACES = ("user", "assistant", "attachment", "code", "command", "output", "title
 noise = st.randoms(use_true_random=True).map(
     lambda random: "aZ7" + "".join(random.choices(string.ascii_letters + string.digits, k=33))
 )
-plants = st.lists(st.tuples(noise, st.sampled_from(FORMS), st.sampled_from(PLACES)), min_size=1, max_size=3)
+plants = st.tuples(*(st.tuples(noise, st.sampled_from(FORMS), st.just(place)) for place in PLACES))
 
 
 def planted(plants):
@@ -75,7 +75,7 @@ def parrot(provider):
     return reply
 
 
-@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(plants, noise, st.sampled_from(list(PROVIDERS)), st.booleans(), st.sampled_from([400, 401, 429, 500]))
 def test_no_secret_reaches_a_request_an_error_or_the_cache(server, caplog, plants, key, provider, redact, status):
     conversation, told = planted(plants), []
