@@ -72,7 +72,7 @@ def _read() -> str:
 def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ToffeeError(f'{path()} is not valid TOML: {error}. Text needs quotes, as in budget = "25%".') from None
 
 

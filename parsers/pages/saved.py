@@ -20,7 +20,7 @@ def is_html(head: str) -> bool:
 
 
 def is_mhtml(head: str) -> bool:
-    return head.startswith(("From:", "MIME-Version:")) and bool(_MHTML.search(head[:2_000]))
+    return head.lstrip().startswith(("From:", "MIME-Version:")) and bool(_MHTML.search(head[:2_000]))
 
 
 def read_html(text: TextIO, origin: Origin) -> Iterator[Conversation]:
@@ -34,7 +34,7 @@ def read_mhtml(text: TextIO, origin: Origin) -> Iterator[Conversation]:
 
     from parsers.pages.page import conversation_in
 
-    for part in message_from_bytes(whole(text).encode(errors="replace")).walk():
+    for part in message_from_bytes(whole(text).lstrip().encode(errors="replace")).walk():
         if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
             return conversation_in(page.decode(errors="replace"), origin)
     return iter(())

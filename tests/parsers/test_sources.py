@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import quopri
 import tarfile
 
 import pytest
@@ -13,7 +14,9 @@ from hypothesis import strategies as st
 from parsers import json_stream, limits
 from parsers.errors import ParseError
 from parsers.reader import read_source
+from tests.parsers.agents import logs
 from tests.parsers.exports import activity, card, claude, exchange, read, said, short_chatgpt, zipped
+from tests.parsers.test_other_json import SHAPES
 
 PROMPT = "Which wood, 木?\nFor a café."
 FORMATS = {
@@ -25,7 +28,22 @@ FORMATS = {
     "page": f'<div data-message-author-role="user">{PROMPT}</div>\n'
     '<div data-message-author-role="assistant">Larch.</div>',
     "markdown": f"## You\n\n{PROMPT}\n\n## ChatGPT\n\nLarch.\n",
+    **{
+        name: json.dumps(SHAPES[name], indent=1).replace('"Which?"', json.dumps(PROMPT, ensure_ascii=False))
+        for name in ("deepseek", "grok", "webui output", "sharegpt")
+    },
+    "ai studio": json.dumps(
+        {"chunkedPrompt": {"chunks": [{"role": "user", "text": PROMPT}, {"role": "model", "text": "Larch."}]}}, indent=1
+    ),
+    "claude code": logs.lines(logs.claude(logs.user(PROMPT), logs.assistant("Larch."))),
+    "codex": logs.lines(logs.codex(logs.prompt(PROMPT), {"type": "agent_message", "message": "Larch."})),
+    "gemini cli": logs.lines(logs.gemini(logs.message("1", "user", PROMPT), logs.message("2", "gemini", "Larch."))),
+    "aider": "# aider chat started at 2026-03-01 10:00:00\n\n#### Which wood, 木?  \n#### For a café.  \n\nLarch.\n",
 }  # fmt: skip
+FORMATS["single-file page"] = (
+    'From: <Saved>\nContent-Type: multipart/related; boundary="b"\n\n--b\nContent-Type: text/html\n'
+    f"Content-Transfer-Encoding: quoted-printable\n\n{quopri.encodestring(FORMATS['page'].encode()).decode()}\n--b--\n"
+)
 
 
 def tarred(data):
@@ -55,7 +73,10 @@ FORMS = {
 def test_a_resaved_file_reads_the_same(name, form):
     warnings = []
     assert said(FORMS[form](FORMATS[name]), warnings) == exchange(PROMPT, "Larch.")
-    assert read(FORMS[form](FORMATS[name])) == read(FORMATS[name])
+    [resaved], [original] = read(FORMS[form](FORMATS[name])), read(FORMATS[name])
+    if name == "ai studio":  # its only title is the file's name
+        resaved.title = original.title
+    assert resaved == original
     assert not warnings
 
 

@@ -1,19 +1,15 @@
 """`toffee inject` and `toffee verify`."""
 
-from pathlib import Path
-
 import pytest
 
 from bundles.fit import fit
 from bundles.model import TARGETS, Bundle, Item, Source
 from bundles.render import render
 from bundles.tokens import count_tokens
+from tests.toffee_app.released import FORMAT_1
 from toffee_app import clipboard
 from toffee_app.bundle_files import save
 from toffee_app.errors import ToffeeError
-
-# Written by the first release. Never regenerate them: every later release must open them as they are.
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 
 DECISIONS = [
     Item(kind="decision", text=f"Keep table {n} in region {n * 7}", turns=[n], score=1 / n) for n in range(1, 41)
@@ -91,11 +87,3 @@ def test_a_sealed_bundle_asks_for_its_passphrase(toffee):
     result = toffee("inject", sealed, "--passphrase", stdin="open sesame\n")
     assert "DECIDED: Use PostgreSQL" in result.stdout
     assert "open sesame" not in result.output
-
-
-def test_the_first_releases_key_export_and_bundle_still_open(toffee, monkeypatch):
-    assert "key you do not have" in toffee("verify", FORMAT_1 / "signed.toffee").stderr
-    monkeypatch.setenv("TOFFEE_PASSPHRASE", "open sesame")
-    assert toffee("keys", "import", FORMAT_1 / "keys.json").exit_code == 0
-    assert toffee("verify", FORMAT_1 / "signed.toffee").stdout.startswith('Intact: "Café orders", 2 items')
-    assert "print('商店')" in toffee("inject", FORMAT_1 / "signed.toffee", "--budget", "500").stdout

@@ -96,7 +96,7 @@ class Knowledge:
             state = msgspec.json.decode(self._path.read_bytes(), type=_State)
         except FileNotFoundError:
             return _State()
-        except (msgspec.DecodeError, UnicodeError) as error:
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise ToffeeError(f"{self._path} is damaged ({error}). Repair or delete it.") from None
         if state.format > FORMAT:
             raise ToffeeError(f"{self._path} was written by a newer Toffee. Upgrade to use it.")

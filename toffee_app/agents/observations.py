@@ -56,8 +56,13 @@ class ObservationStore:
         header = {"format": FORMAT, "command": command, "exit_code": exit_code, "directory": directory}
         os.makedirs(os.path.dirname(os.path.abspath(self.folder)), mode=0o700, exist_ok=True)
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
-        with open(self._path(observation.id), "xb", opener=_private) as file:
-            file.write(f"{json.dumps(header)}\n{text}".encode(errors="replace"))
+        file = open(self._path(observation.id), "xb", opener=_private)  # noqa: SIM115 (closing can fail too)
+        try:
+            with file:
+                file.write(f"{json.dumps(header)}\n{text}".encode(errors="replace"))
+        except BaseException:
+            self._remove(observation.id, OSError)  # a part would pass for the whole output
+            raise
         if len(text) > _LARGE or self._is_due():
             self.prune()
         return observation
@@ -71,7 +76,7 @@ class ObservationStore:
                 header, text = json.loads(file.readline()), file.read().decode(errors="replace")
                 created = os.fstat(file.fileno()).st_mtime
             return Observation(id, created, header["command"], header["exit_code"], header["directory"], text)
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except (FileNotFoundError, ValueError, KeyError, TypeError, RecursionError):
             return None  # pruned, or still being written, by another process
 
     def search(self, query: str = "", *, limit: int = 20, directory: str = "") -> list[Observation]:
@@ -91,7 +96,7 @@ class ObservationStore:
     def clear(self) -> int:
         files = self._files()
         for _, _, id in files:
-            self._remove(id)
+            self._remove(id, FileNotFoundError)
         return len(files)
 
     def _path(self, id: str) -> str:
@@ -123,12 +128,12 @@ class ObservationStore:
         for count, (created, size, id) in enumerate(self._files(), 1):
             total += size
             if created < oldest or count > MAX_COUNT or total > MAX_TOTAL_BYTES:
-                self._remove(id)
+                self._remove(id, FileNotFoundError, PermissionError)  # Windows refuses while another process reads it
 
-    def _remove(self, id: str) -> None:
+    def _remove(self, id: str, *tolerated: type[OSError]) -> None:
         try:  # noqa: SIM105 (contextlib is one more import)
             os.remove(self._path(id))
-        except (FileNotFoundError, PermissionError):  # Windows refuses while another process reads it
+        except tolerated:
             pass
 
 

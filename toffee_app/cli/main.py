@@ -1,14 +1,11 @@
 """The command group. A command's module is imported only when it runs, so `--help` starts at once."""
 
-import errno
-import io
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from toffee_app.cli.console import printable
+from toffee_app.cli.failures import explained, prepare_streams
 
 # heading -> command -> (its module in toffee_app.cli, summary). The module defines `<command>_command`.
 SECTIONS = {
@@ -60,7 +57,9 @@ class ToffeeGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing and (not args or self._is_source(ctx, args[0])):
             args = ["ui", *args]
-        return super().parse_args(ctx, args)
+        prepare_streams()
+        with explained():  # --help prints from here
+            return super().parse_args(ctx, args)
 
     def _is_source(self, ctx: click.Context, word: str) -> bool:
         if word in COMMANDS or (word.startswith("-") and word != "-"):
@@ -78,22 +77,8 @@ class ToffeeGroup(click.Group):
                 formatter.write_dl([(name, summary) for name, (_, summary) in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        from toffee_app.errors import USER_ERRORS
-
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()  # here, where a full disk still gets a message
-            return result
-        except USER_ERRORS as error:
-            raise click.ClickException(printable(str(error))) from None
-        except OSError as error:
-            if error.errno == errno.EPIPE:
-                raise  # click ends quietly on a closed pipe
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
+        with explained():
+            return super().invoke(ctx)
 
 
 @click.group(cls=ToffeeGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -93,7 +93,7 @@ def load() -> Stored:
         return msgspec.json.decode(data, type=Stored)
     except FileNotFoundError:
         return Stored()
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise ToffeeError(f"The memory file {path} is damaged ({error}). Repair it, or move it aside.") from None
 
 
