@@ -14,6 +14,7 @@ CHOICE_THRESHOLD = 0.55
 _PREFERENCE_THRESHOLD = 0.5
 _GOAL_THRESHOLD = 0.4
 _REQUEST_THRESHOLD = 0.2
+RECENT_EXCHANGES = 6
 _SURE = 0.9
 _SHORT_PROMPT_UNITS = 6
 _SUBJECT_CHARS = 60
@@ -61,7 +62,7 @@ def statements(draft: Draft) -> list[Statement]:
         if _settles(draft, statement):
             statement.act, statement.confidence = "decision", max(choice, _SURE)
         else:
-            statement.act = _act(statement, preference, goal)
+            statement.act = _act(draft, statement, preference, goal)
     _ensure_goal(draft, dict(zip(found[:_OPENING], goals, strict=False)))
     return found
 
@@ -92,14 +93,15 @@ def _settles(draft: Draft, statement: Statement) -> bool:
     return any(terms <= proposed or ("change" in cues and "refuse" not in cues) for terms in refused)
 
 
-def _act(statement: Statement, preference: float, goal: float) -> Act:
-    cues = statement.cues
+def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> Act:
+    cues, is_recent = statement.cues, len(draft.exchanges) - statement.exchange.number <= RECENT_EXCHANGES
     if goal >= _GOAL_THRESHOLD and "lasting" not in cues:
         return "goal"
     is_request = bool(cues & _ASKS_FOR_WORK) or statement.confidence >= _REQUEST_THRESHOLD
     if statement.is_question and "lasting" not in cues:
         return "request" if is_request else "question"
-    if "later" in cues and not cues & {"order", "produce", "lasting"} and len(statement.terms) > 1:
+    is_put_off = "unsettled" in cues or ("later" in cues and is_recent)
+    if is_put_off and not cues & {"order", "produce", "lasting"} and len(statement.terms) > 1:
         return "open"
     if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or "lasting" in cues:
         return "preference"

@@ -6,8 +6,8 @@ from pipeline.draft import Draft
 from pipeline.statements import DIRECTIVE
 from pipeline.words import words_of
 
-_PHRASE = r"((?:[^,;:.!?()，；。！？、]|\.(?=\w)){2,60}?)"
-_PHRASE_END = r"(?= ?(?:$|[,;:!?()，；。！？、]|\.(?!\w)|<since>|<so_that>|<boundary>))"
+_PHRASE = r"((?:[^,;:.!?()，；。！？、]|[.,](?=[\w-])){2,60}?)"
+_PHRASE_END = r"(?= ?(?:$|[;:!?()，；。！？、]|[.,](?![\w-])|<since>|<so_that>|<boundary>))"
 _CLAUSE = r"((?:[^;.!?；。！？]|\.(?=\w)){4,200})"
 _CLAUSE_START = r"(?:^|(?<=[.!?;,。！？，、]))\s*"
 _SENTENCE_START = r"(?:^|(?<=[.!?;。！？]))\s*"

@@ -16,6 +16,12 @@ def without_filler(draft: Draft, text: str) -> str:
     return draft.lexicon.pattern(r"^(?:<filler>[,!，、！]+ *|<opener>,? +){1,4}(?=\w)").sub("", text)
 
 
+def as_order(draft: Draft, text: str) -> str:
+    """ "Can you add a header?" gives "add a header"."""
+    polite = draft.lexicon.pattern(r"^<polite>,? +(?=\w)").match(text)
+    return re.sub(r" ?\?(?= |$)", ".", text[polite.end() :], count=1).removesuffix(".") if polite else text
+
+
 def joined(draft: Draft, units: Iterable[Unit]) -> str:
     text, previous = "", None
     for unit in units:

@@ -7,7 +7,7 @@ from bundles.wording import LAST_REQUEST
 from pipeline.decisions.proposals import closing_question, proposed_fix
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import error_line, joined, shortened
-from pipeline.acts import statements
+from pipeline.acts import RECENT_EXCHANGES, statements
 from pipeline.analysis import usage
 from pipeline.statements import Statement
 from pipeline.words import likeness
@@ -69,7 +69,7 @@ def add_open_items(draft: Draft) -> None:
     for statement in statements(draft):
         if statement.act == "open" and not statement.taken:
             # The further back it was put off, the likelier it was settled since.
-            is_recent = len(draft.exchanges) - statement.exchange.number <= 6
+            is_recent = len(draft.exchanges) - statement.exchange.number <= RECENT_EXCHANGES
             label = "" if is_recent else "put off earlier"
             draft.add("open", statement.text, statement.units, max(statement.worth, _OPEN_WORTH), label=label)
             statement.taken = True

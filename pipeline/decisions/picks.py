@@ -8,11 +8,13 @@ from pipeline.decisions.proposals import Menu, Option, closing_question, menus, 
 from pipeline.decisions.references import Reference, affirming_clauses, find, named, references
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined
+from pipeline.statements import DIRECTIVE
 from pipeline.words import words_of
 
 _LOOK_BACK = 3  # exchanges in which "option 2" may still be found
 _MAX_REJECTED = 4
 _REPLY_UNITS = 4
+_ADOPTING_TERMS = 3
 
 
 @dataclass
@@ -26,7 +28,8 @@ class Pick:
 
 
 def picks(draft: Draft, exchange: Exchange) -> list[Pick]:
-    if not exchange.number or not exchange.said:
+    # An answer to a quiz is graded, and decides nothing.
+    if not exchange.number or not exchange.said or any("grades" in unit.cues for unit in exchange.answer[:2]):
         return []
     return _from_menus(draft, exchange) or list(_accepted(draft, exchange)) or list(_confirmed(draft, exchange))
 
@@ -40,30 +43,49 @@ def as_pick(menu: Menu, option: Option, reply: Unit, pointer: str = "", also: tu
 def _from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
     previous = draft.exchanges[exchange.number - 1]
     offered = menus(draft, previous)
-    was_asked = closing_question(previous) is not None or recommendation(previous) is not None
+    advice = recommendation(previous)
+    if advised := advice and recommended_option(draft, previous, advice):
+        advised[0].to_choose_from = True
     chosen: dict[Option, tuple[Menu, Unit, str]] = {}
 
     def choose(candidates: list[Menu], unit: Unit, pointer: str, reference: Reference) -> None:
         for menu in candidates:
-            if option := find(menu, reference):
+            if (option := find(menu, reference)) and not _is_glossed_otherwise(draft, unit, pointer, option):
                 chosen.setdefault(option, (menu, unit, pointer))
                 return
 
     first = exchange.said[0]
     if first.marker.isalnum() and not any(unit.marker for unit in exchange.said[1:]) and "curious" not in first.cues:
         # "B. It is cheaper" was parsed as a list of one.
-        choose([menu for menu in offered if menu.explicit or was_asked], first, "", first.marker.lower())
+        choose([menu for menu in offered if menu.to_choose_from], first, "", first.marker.lower())
     for unit in exchange.said[:_REPLY_UNITS]:
-        for clause in affirming_clauses(draft, unit) if "hedge" not in unit.cues else ():
+        if not _may_pick(exchange, unit, follows_pick=bool(chosen)):
+            continue
+        for clause in affirming_clauses(draft, unit):
             for pointer, reference in references(draft, unit, clause):
                 choose([*offered, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
             for menu in offered if not chosen else ():
-                if option := named(draft, menu, unit, clause, was_asked):
+                if option := named(draft, menu, unit, clause):
                     chosen[option] = (menu, unit, "")
                     break
     # "1. Which database?" followed by "1. Postgres" is an answer, not a pick.
     options = tuple(option for option in chosen if not option.text.endswith(("?", "？")))
     return [as_pick(chosen[option][0], option, *chosen[option][1:], options) for option in options]
+
+
+def _may_pick(exchange: Exchange, unit: Unit, follows_pick: bool) -> bool:
+    """A "B." deep in a prompt belongs to a list of the person's own, unless it comes with words that choose."""
+    if "hedge" in unit.cues:
+        return False
+    before = exchange.said[: exchange.said.index(unit)]
+    opens = follows_pick or not any(earlier.is_question or len(earlier.terms) > _ADOPTING_TERMS for earlier in before)
+    return opens or (len(unit.words) > 1 and not unit.marker and not unit.is_question)
+
+
+def _is_glossed_otherwise(draft: Draft, unit: Unit, pointer: str, option: Option) -> bool:
+    """ "#2 (Real Estate)" shows which list is meant."""
+    gloss = re.search(rf"{re.escape(pointer)} \(([A-Z][^()]{{2,40}})\)", unit.text) if pointer else None
+    return bool(gloss and not draft.lexicon.terms(gloss[1]) & draft.lexicon.terms(option.text))
 
 
 def _earlier_menus(draft: Draft, exchange: Exchange, pointer: str, reference: Reference) -> list[Menu]:
@@ -82,18 +104,35 @@ def _accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
         return
     question, advice = closing_question(previous), recommendation(previous)
     offer = question if question and "offer" in question.cues and "chatter" not in question.cues else None
+    if offer and not draft.lexicon.pattern("<offering>").search(offer.text) and not offer.is_question:
+        offer = None
     # "Yes" may only answer a question of fact, and "I agree" is about the answer, not about its closing offer.
     if offer and "agree" not in reply.cues and not draft.lexicon.pattern("<or>").search(offer.text):
         work = offered_work(draft, offer)
         if len(offer.terms) >= 2 and "pointer" not in draft.lexicon.cues(words_of(work)[:4]):
-            yield Pick(work[:1].upper() + work[1:], [offer], reply)
+            yield Pick(work, [offer], reply)
             return
-    if "adopt" not in reply.cues and not offer:
+    if not offer and not _adopts(draft, reply):
         return
     if advice and (advised := recommended_option(draft, previous, advice)):
         yield as_pick(*advised, reply)
-    elif proposal := advice or proposed_fix(previous, offer.terms if offer else exchange.answer_terms):
+    elif proposal := advice or _offered_fix(previous, offer, reply):
         yield Pick(joined(draft, [proposal]), [proposal], reply)
+
+
+def _offered_fix(previous: Exchange, offer: Unit | None, reply: Unit) -> Unit | None:
+    """What "that" is in "Want me to apply that?", unless the reply goes on to give an order of its own."""
+    has_code = any(unit.form == "code" for unit in previous.answer)
+    if not offer or not offer.is_question or (reply.cues & DIRECTIVE and "adopt" not in reply.cues):
+        return None
+    fix = proposed_fix(previous, offer.terms)
+    return fix if fix and (has_code or fix.terms & offer.terms or "fix" in fix.cues) else None
+
+
+def _adopts(draft: Draft, reply: Unit) -> bool:
+    """ "Do it" takes a proposal up; "do it in Rust" is an order of its own."""
+    clauses = (clause for clause in affirming_clauses(draft, reply) if len(draft.lexicon.terms(clause)) <= _ADOPTING_TERMS)
+    return any("adopt" in draft.lexicon.cues(words_of(clause)) for clause in clauses)
 
 
 def _confirmed(draft: Draft, exchange: Exchange) -> Iterator[Pick]:

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined, shortened
 
-_KEYED = r"^(?:(<option>) ?\(?([1-9A-H])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
+_KEYED = r"^(?:(<option>) ?\(?([1-9A-H一二三四五])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
+HAN_DIGITS = str.maketrans("一二三四五", "12345")
 _OPTION_CHARS = 240
 _NAME_CHARS = 60
 _CLOSING_UNITS = 4
@@ -24,10 +26,23 @@ class Option:
 class Menu:
     options: list[Option] = field(default_factory=list)
     explicit: bool = False  # called options or lettered, so surely not the steps of one procedure
+    to_choose_from: bool = False  # explicit, or put forward as alternatives
 
 
 def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     """The likeliest first: explicit ones, then numbered ones, then the nearest to the end."""
+    known = _known_menus(draft)
+    if exchange not in known:
+        known[exchange] = _menus(draft, exchange)
+    return known[exchange]
+
+
+@once
+def _known_menus(_: Draft) -> dict[Exchange, list[Menu]]:
+    return {}
+
+
+def _menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     found: list[Menu] = []
     open_menus: dict[tuple[str, int, str], Menu] = {}
     keyed = draft.lexicon.pattern(_KEYED)
@@ -38,6 +53,7 @@ def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
         if not match and unit.form not in ("item", "row"):
             continue
         key = (match[2] or match[3] if match else unit.marker if unit.marker.isalnum() else "").lower()
+        key = key.translate(HAN_DIGITS)
         style = (unit.form, unit.depth, "digit" if key.isdigit() else "letter" if key else str(id(unit.lead)))
         if style not in open_menus or key in ("1", "a"):
             open_menus[style] = Menu(explicit=key.isalpha() or bool(match and match[1]))
@@ -45,6 +61,10 @@ def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
         following = exchange.answer[position + 1 : position + 3]
         open_menus[style].options.append(_option(draft, key, unit, match.end() if match else 0, following))
     found = [menu for menu in reversed(found) if len(menu.options) >= 2]
+    question = closing_question(exchange)
+    for menu in found:
+        framing = (menu.options[0].units[0].lead, question)
+        menu.to_choose_from = menu.explicit or any(unit and "alternatives" in unit.cues for unit in framing)
     found.sort(key=lambda menu: (not menu.explicit, not menu.options[0].key))
     either_or = _either_or(draft, exchange)
     if either_or:
@@ -54,8 +74,8 @@ def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
 
 def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]) -> Option:
     """Its name and, if that is all the head says, the sentences that explain it."""
-    text, units = head.text[skip:], [head]
-    name = re.split(r": |：| \| | [-–—] |[.!?,] ", text, maxsplit=1)[0]
+    text, units = head.text[skip:].lstrip(", "), [head]
+    name = re.split(r": |：| \| | [-–—] |[.!?,] | \(", text, maxsplit=1)[0]
     for unit in following:
         is_sibling = unit.form in ("heading", "row") or (unit.form == "item" and unit.lead is head.lead)
         is_sibling = is_sibling or bool(draft.lexicon.pattern(_KEYED).match(unit.text))
@@ -73,10 +93,11 @@ def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:
     """A closing "Want X, or Y?" is a menu of two."""
     question = closing_question(exchange)
     halves = draft.lexicon.pattern(r",? *<or> *").split(offered_work(draft, question)) if question else []
-    if not question or len(halves) != 2 or not all(halves):
+    # "Is it a cat or a dog?" asks for a fact.
+    if not question or len(halves) != 2 or not all(halves) or not question.cues & {"offer", "alternatives"}:
         return None
     halves[0] = re.split(r": |：", halves[0])[-1]
-    return Menu([Option("", shortened(half, _NAME_CHARS), half, [question]) for half in halves])
+    return Menu([Option("", shortened(half, _NAME_CHARS), half, [question]) for half in halves], to_choose_from=True)
 
 
 def closing_question(exchange: Exchange) -> Unit | None:

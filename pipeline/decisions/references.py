@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.decisions.proposals import Menu, Option
+from pipeline.decisions.proposals import HAN_DIGITS, Menu, Option
 from pipeline.draft import Draft, Unit
 from pipeline.words import words_of
 
@@ -11,6 +11,7 @@ _CLAUSE = re.compile(r"[,;:](?!\d)|[，；、]| [-–—] ")
 _ORDINALS = 5
 _CLAUSE_CHARS = 200
 _NAMING_TERMS = 4
+_CHOOSES = {"choose", "commit", "order", "want", "produce", "adopt", "accept"}
 _KEY = r"\(?#?([1-9a-h])\)?"
 _ENDS_POINTER = r"(?= ?(?:$|[.!。！](?!\d)|<picked>))"
 
@@ -32,9 +33,10 @@ def affirming_clauses(draft: Draft, unit: Unit) -> Iterator[str]:
 def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Reference]]:
     """Each pointer in a clause, with what it points at."""
     lexicon = draft.lexicon
-    called = r"(?:<option> ?|#)#?([1-9]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-z0-9]|[.,]\d)"
+    called = r"(?:<option> ?|#)#?([1-9一二三四五]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-z0-9]|[.,]\d)"
     for match in lexicon.pattern(called).finditer(clause):
-        yield match[0], match[1].lower()
+        if _is_chosen(draft, unit, clause, match[0]):
+            yield match[0], match[1].lower().translate(HAN_DIGITS)
     bare = lexicon.pattern(rf"^(?:<picking> ?)*{_KEY}(?: ?(?:<and>|&|\+) ?{_KEY})?{_ENDS_POINTER}").match(clause)
     # A lone number further into a sentence is a value or part of a list.
     if bare and len(lexicon.terms(unit.text.partition(clause)[0])) <= 1:
@@ -44,8 +46,16 @@ def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Ref
         if lexicon.pattern(ordinal).search(clause):
             named = rf"(?:<picking> ?)*{ordinal} ?(?:<one>|<option>)"
             alone = rf"(?:^|(?:<picking> ?)+){ordinal}{_ENDS_POINTER}"
-            if (found := lexicon.pattern(f"{named}|{alone}").search(clause)) and not _is_aside(unit, found[0]):
+            found = lexicon.pattern(f"{named}|{alone}").search(clause)
+            if found and not _is_aside(unit, found[0]) and _is_chosen(draft, unit, clause, found[0]):
                 yield found[0], position
+
+
+def _is_chosen(draft: Draft, unit: Unit, clause: str, pointer: str) -> bool:
+    """ "In the case of number 3, ..." only talks about an option."""
+    before = clause.partition(pointer)[0].strip()
+    leads_clause = draft.lexicon.pattern("(?:<picking> ?)*").fullmatch(before) is not None
+    return leads_clause or bool(unit.cues & _CHOOSES)
 
 
 def _is_aside(unit: Unit, pointer: str) -> bool:
@@ -62,16 +72,20 @@ def find(menu: Menu, reference: Reference) -> Option | None:
     return menu.options[reference] if reference < len(menu.options) else None
 
 
-def named(draft: Draft, menu: Menu, unit: Unit, clause: str, was_asked: bool) -> Option | None:
-    """The one option that the clause names, when the clause chooses or is nothing but that name."""
+def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
+    """The one option that the clause names, when the clause chooses or the reply opens with nothing but that name."""
     terms = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>").sub(" ", clause))
     names = [draft.lexicon.terms(option.name) for option in menu.options[:12]]
     own = [name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names)]
     hits = [at for at, name in enumerate(own) if name & terms]
-    is_bare = 0 < len(terms) <= _NAMING_TERMS and (menu.explicit or was_asked)
+    opens = len(draft.lexicon.terms(unit.text.partition(clause)[0])) <= 1 and not unit.is_question
+    is_bare = menu.to_choose_from and opens and 0 < len(terms) <= _NAMING_TERMS
     if len(hits) == 1:
-        chooses = unit.cues & {"choose", "commit"} and len(own[hits[0]] & terms) * 2 >= min(len(own[hits[0]]), 2)
-        if (chooses and terms & own[hits[0]] and len(terms) <= 2 * _NAMING_TERMS) or (is_bare and terms <= names[hits[0]]):
-            return menu.options[hits[0]]
+        at = hits[0]
+        chooses = bool(draft.lexicon.cues(words_of(clause)) & {"choose", "commit"}) and len(terms) <= 2 * _NAMING_TERMS
+        needed = len(own[at]) / 2 if menu.to_choose_from else len(own[at])
+        # What the person calls the option must be mostly its name, or it is a variant of their own.
+        if (chooses and len(own[at] & terms) >= min(needed, len(terms))) or (is_bare and terms <= names[at]):
+            return menu.options[at]
     described = [option for option in menu.options if is_bare and terms <= draft.lexicon.terms(option.text)]
     return described[0] if len(described) == 1 and draft.lexicon.pattern("<one>").search(clause) else None

@@ -10,7 +10,7 @@ from pipeline.decisions.picks import Pick, picks
 from pipeline.decisions.uptake import taken_up
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.grounds import explains, reason_in, rejected_in, without_reason
-from pipeline.phrasing import joined
+from pipeline.phrasing import as_order, joined
 from pipeline.statements import DIRECTIVE, MAX_CHARS, Statement
 from pipeline.tool_calls import add_answered_questions, add_failed_commands
 from pipeline.words import words_of
@@ -50,7 +50,7 @@ def _add_decisions(draft: Draft) -> None:
 
 def _add_stated(draft: Draft, statement: Statement) -> None:
     reason = reason_in(draft, statement.text)
-    text = without_reason(draft, statement.text, reason)
+    text = as_order(draft, without_reason(draft, statement.text, reason))
     rejected = rejected_in(draft, text) or _replaced_according_to_answer(draft, statement)
     units = statement.units
     if outcome := _outcome(draft, statement):
@@ -97,7 +97,8 @@ def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement
             if explains(draft, following[0].text):
                 rider, used = joined(draft, following), [pick.reply, *following]
         reason = reason_in(draft, rider) or (rider if explains(draft, rider) else "")
-        if rider := draft.lexicon.pattern(r"^<since>,? ?$").sub("", without_reason(draft, rider, reason).removesuffix(reason)):
+        rider = without_reason(draft, rider, reason).removesuffix(reason)
+        if rider := draft.lexicon.pattern(r",? *(?:<since>|<so_that>),? ?$").sub("", rider):
             text = f'{text.rstrip(".")}. I said: "{rider.strip(" ,")}"'
         for statement in said:
             _leave_rest(draft, statement, used)

@@ -13,11 +13,13 @@ from importlib.resources import files
 
 from bundles.model import Item, item_id
 from pipeline.cues import Lexicon
+from pipeline.phrasing import shortened
 from pipeline.words import likeness, share_within, words_of
 
 _RIVALS_PER_TERM = 12  # the latest choices that share a term; keeps long chats linear
 _SINGLE_SUBJECT_TERMS = 6
 _TOPIC_CHOICES = 3  # a term in this many standing choices names the work itself, not an alternative
+_REPLACED_CHARS = 100
 _SEVERAL_PARTS = r"[.!?;。；] ?\w|<and>|\+|<with>"
 
 
@@ -98,7 +100,8 @@ def _compare(earlier: _Choice, later: _Choice, topics: set[str], lexicon: Lexico
         earlier.item.status = "superseded"
         earlier.item.superseded_by = later.item.id or item_id(later.item.source, later.item.kind, later.item.text)
         if not refused and not repicked:
-            later.item.rejected = [*later.item.rejected, earlier.wording.strip(" ,.")]
+            was = earlier.item.text.partition(" → ")[0].partition(". I said: ")[0]
+            later.item.rejected = [*later.item.rejected, shortened(was.strip(" ,."), _REPLACED_CHARS)]
     else:
         where = "a later chat" if across_chats else f"turn {max(later.item.turns)}"
         earlier.item.label = f"partly changed in {where}"

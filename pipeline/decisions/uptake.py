@@ -8,15 +8,17 @@ from collections.abc import Iterator
 
 from pipeline.analysis import once, usage
 from pipeline.decisions.picks import Pick, as_pick, recommended_option
-from pipeline.decisions.proposals import menus, recommendation
+from pipeline.decisions.proposals import Option, menus, recommendation
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.entities import names
 from pipeline.phrasing import joined
+from pipeline.words import share_within
 
 _DOUBTS = {"refuse", "failure", "hedge", "negation", "curious", "later"}
 _BUILDS = {"order", "choose", "want", "produce", "imperative", "how_to", "success", "did"}
 _NAME_MARKS = {"proper", "camel", "acronym", "library", "code"}
 _MIN_LATER_USES = 2
+_LABEL_TERMS = 4
 
 
 def taken_up(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
@@ -40,18 +42,20 @@ def _proposal(draft: Draft, previous: Exchange, reply: Unit, coined: set[str]) -
         named = [option for option in menu.options if draft.lexicon.terms(option.name) & coined]
         if len(named) > 1:
             return None
-        if named and ((builds and menu.explicit) or (advised and advised[1].units == named[0].units)):
-            return as_pick(menu, named[0], reply)
+        if named and _is_called_by_name(draft, named[0], reply, coined):
+            is_advised = advised is not None and advised[1] is named[0]
+            if (builds and menu.to_choose_from) or (is_advised and (builds or not reply.is_question)):
+                return as_pick(menu, named[0], reply)
     lasting = {term for term in coined & _name_terms(draft) if _later_uses(draft, term) >= _MIN_LATER_USES}
-    if not builds or not lasting:
-        return None
-    proposals = [
-        unit
-        for unit in previous.answer
-        if unit.form in ("sentence", "item") and unit.terms & lasting and unit.cues & {"recommend", "fix"}
-    ]
-    proposal = next((unit for unit in proposals if not unit.cues & {"dangling", "offer", "negation", "if"}), None)
-    return Pick(joined(draft, [proposal]), [proposal], reply) if proposal else None
+    if builds and advice and advice.terms & lasting and not advice.cues & {"dangling", "offer", "negation", "if"}:
+        return Pick(joined(draft, [advice]), [advice], reply)
+    return None
+
+
+def _is_called_by_name(draft: Draft, option: Option, reply: Unit, coined: set[str]) -> bool:
+    name = draft.lexicon.terms(option.name)
+    is_label = len(name) <= _LABEL_TERMS
+    return is_label and (share_within(name, reply.terms) > 0.5 or bool(name & coined & _name_terms(draft)))
 
 
 def _later_uses(draft: Draft, term: str) -> int:

@@ -8,6 +8,7 @@ LineForm = Literal["prose", "code", "log"]
 
 _LINE = re.compile(r"^[^\S\n]*+\S[^\n]*", re.MULTILINE)
 _JUDGED_CHARS = 300
+_WRAPPED_CHARS = 65
 _LOG = re.compile(
     r"""Traceback\ \( | File\ "[^"]+",\ line | at\ \S+\ ?\(?\S*:\d+ | [\w.]*(?:Error|Exception|Warning)\b\ ?[:\[(]
     | (?:Uncaught|Unhandled|Caused\ by:|npm\ (?:ERR|error|WARN)|Error\ in\ ) | (?:error|warning|fatal|panic)(?:\[\w+\])?:
@@ -42,8 +43,19 @@ def runs(text: str, start: int, end: int) -> Iterator[tuple[LineForm, int, int]]
         if forms[position] in ("code", "log"):
             run = forms[position : last + 1]
             form = "log" if run.count("log") * 6 >= len(run) else "code"
+        else:
+            while last + 1 < len(lines) and forms[last + 1] in ("prose", "either") and _wraps(*lines[last : last + 2]):
+                last += 1
         yield form, lines[position].start(), lines[last].end()
         position = last + 1
+
+
+def _wraps(line: re.Match[str], following: re.Match[str]) -> bool:
+    """Text copied from a PDF or an e-mail breaks in the middle of its sentences."""
+    is_full = len(line[0]) >= _WRAPPED_CHARS and (line[0].rstrip()[-1].islower() or line[0].rstrip()[-1] == ",")
+    opens_in_lower_case = following[0][0].islower() and following[0][1:2] not in ".)"
+    # Someone who types without capitals starts a new thought in lower case too.
+    return is_full and following.start() == line.end() + 1 and opens_in_lower_case and not line[0].islower()
 
 
 def _end_of_run(forms: list[str], first: int) -> int:

@@ -1,5 +1,7 @@
 """Tell the person's own words from what they pasted: documents, terminal output, and earlier answers."""
 
+import re
+from collections.abc import Iterator
 from itertools import groupby
 
 from pipeline.draft import Unit
@@ -7,54 +9,86 @@ from pipeline.draft import Unit
 _LONG_PROMPT_CHARS = 2000
 _DOCUMENT_PARAGRAPH_CHARS = 240
 _ECHO_CHARS = 30
+_LABEL_WORDS = 2
+_MARKER_WORDS = 5
+_MACHINE_SHARE = 0.12  # of a line's characters that are digits or symbols
 _PERSONAL = {"first_person", "choose", "want", "goal", "lasting", "pleasantry"}
 _DIRECTIVE = {"order", "produce", "ask", "standing", "refuse", "imperative", "failure"}
+_MACHINE_MARK = re.compile(r"[\d'\"`()\[\]{}<>=$@|]")
+_FILE_CHIP = re.compile(r"[\w() -]{1,80}\.[a-z]{2,5}|\d/\d")
 
 
 def mark_pasted(units: list[Unit], answered: set[str]) -> None:
     """`units` are one prompt; `answered` holds the sentences of earlier answers."""
     paragraphs = [list(group) for _, group in groupby(units, lambda unit: unit.paragraph)]
-    is_long = sum(len(unit.text) for unit in units if unit.is_prose) > _LONG_PROMPT_CHARS
-    blocks = [position for position, paragraph in enumerate(paragraphs) if not paragraph[0].is_prose]
+    own = {unit for paragraph in _own_paragraphs(paragraphs) for unit in paragraph}
+    handed_over = _hand_over(units)
+    for unit in units:
+        is_echo = len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1
+        if unit not in own or unit.start > handed_over or is_echo:
+            unit.speaker = "pasted"
+
+
+def _own_paragraphs(paragraphs: list[list[Unit]]) -> Iterator[list[Unit]]:
+    is_long = sum(len(unit.text) for units in paragraphs for unit in units if unit.is_prose) > _LONG_PROMPT_CHARS
+    last_block = max((at for at, units in enumerate(paragraphs) if not units[0].is_prose), default=-1)
     own: set[int] = set()
     in_output = False
-    handed_over = _hand_over(units)
     for position, paragraph in enumerate(paragraphs):
-        first = paragraph[0]
+        first, is_last = paragraph[0], position == len(paragraphs) - 1
         if not first.is_prose:
             in_output = not first.fenced
             continue
         cues = frozenset().union(*(unit.cues for unit in paragraph))
-        personal = bool(cues & _PERSONAL) or any(unit.text.endswith(("?", "？")) for unit in paragraph)
-        directs = bool(first.cues & _DIRECTIVE)
-        at_edge = position in (0, len(paragraphs) - 1)
+        asks = any(unit.text.endswith(("?", "？")) for unit in paragraph)
+        personal, directs = asks or bool(cues & _PERSONAL), bool(first.cues & _DIRECTIVE)
         size = sum(len(unit.text) for unit in paragraph)
-        if first.quoted or "narration" in cues:
-            pasted = True
-        elif in_output:
-            # Unfenced output has no end mark: it runs until the person is heard again.
-            is_closing_line = position == len(paragraphs) - 1 and first.text[0].isalpha() and len(first.words) > 2
-            pasted = not (personal or is_closing_line or (directs and position > blocks[-1]))
-            in_output = pasted
+        if first.quoted or "narration" in cues or _is_furniture(paragraphs, position):
+            continue
+        if in_output:
+            # Unfenced output has no end mark: it runs until the person is heard again. Tools say "you", seldom "I".
+            is_heard = asks or (personal and ("addressed" not in cues or is_last))
+            is_own = is_heard or (_reads_as_speech(first) and (is_last or (directs and position > last_block)))
+            in_output = not is_own
         elif first.form == "item" and first.lead and first.lead.paragraph in own:
-            pasted = False
+            is_own = True
         elif is_long:
-            pasted = not (personal or directs or (at_edge and size < _DOCUMENT_PARAGRAPH_CHARS))
+            is_own = personal or directs or ((is_last or not position) and size < _DOCUMENT_PARAGRAPH_CHARS)
         else:
-            pasted = bool(own) and size > _DOCUMENT_PARAGRAPH_CHARS and not (personal or cues & _DIRECTIVE or "stance" in cues)
-            pasted = pasted and first.text.isascii()
-        if not pasted:
+            is_neutral = not (personal or cues & _DIRECTIVE or "stance" in cues) and first.text.isascii()
+            is_own = not (own and size > _DOCUMENT_PARAGRAPH_CHARS and is_neutral)
+        if is_own:
             own.add(first.paragraph)
-        for unit in paragraph:
-            if pasted or unit.start > handed_over or (len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1):
-                unit.speaker = "pasted"
+            yield paragraph
+
+
+def _reads_as_speech(unit: Unit) -> bool:
+    has_words = len(unit.words) > 2 or not unit.text.isascii()
+    return has_words and unit.text[0].isalpha() and len(_MACHINE_MARK.findall(unit.text)) < len(unit.text) * _MACHINE_SHARE
+
+
+def _is_furniture(paragraphs: list[list[Unit]], position: int) -> bool:
+    """A comment in unfenced code, or what a copied page shows for an upload: its name, then its type."""
+    unit, around = paragraphs[position][0], [units[0] for units in paragraphs[max(0, position - 1) : position + 2]]
+    if unit.form == "heading":
+        return unit.depth == 1 and any(other.form == "code" and not other.fenced for other in around)
+    if len(paragraphs) == 1 or len(paragraphs[position]) > 1 or unit.form != "sentence":
+        return False
+    is_type = position and len(unit.words) <= _LABEL_WORDS and unit.text.istitle() and _is_chip(around[0])
+    return bool(is_type) or _is_chip(unit)
+
+
+def _is_chip(unit: Unit) -> bool:
+    return bool(_FILE_CHIP.fullmatch(unit.text)) and (" " not in unit.text or not unit.cues & (_PERSONAL | _DIRECTIVE))
 
 
 def _hand_over(units: list[Unit]) -> float:
-    """Where a prompt such as "Review this feedback: ..." passes the word to someone else; infinity if nowhere."""
+    """Where the word passes to someone else, as after "Review this feedback:"; infinity if nowhere."""
     for unit in units[:3]:
         if "presents" in unit.cues and (":" in unit.text or "：" in unit.text):
             closing = units[-1]
             if closing.paragraph == unit.paragraph or not closing.cues & _PERSONAL:
                 return unit.start
-    return float("inf")
+    # "Thought for 12 seconds" opens an assistant's reasoning, which some exporters leave in the person's turn.
+    markers = (unit.start for unit in units if "narration" in unit.cues and len(unit.words) <= _MARKER_WORDS)
+    return next(markers, float("inf"))

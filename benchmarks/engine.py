@@ -1,0 +1,49 @@
+"""CPU time of all eight stages, after start-up: python benchmarks/engine.py DATA_FOLDER"""
+
+import json
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+from bundles.render import render
+from bundles.tokens import count_tokens
+from parsers.model import Conversation, Turn
+from pipeline.bundle import assemble
+from pipeline.run import extract
+
+TOKENS = 30_000
+RUNS = 5
+
+
+def long_conversation(data: Path, tokens: int, skip: int = 0) -> Conversation:
+    """The evaluation's real conversations, end to end, until they reach that many tokens."""
+    paths = sorted((data / "eval" / "conv").glob("*.json"))
+    messages = (message for path in cycle(paths[skip:] + paths[:skip]) for message in json.loads(path.read_bytes())["messages"])
+    turns: list[Turn] = []
+    while tokens > 0:
+        message = next(messages)
+        turns.append(Turn(message["role"], message["content"], len(turns)))
+        tokens -= count_tokens(message["content"])
+    return Conversation(f"long-{skip}", "A long conversation", "messages", turns)
+
+
+def seconds(conversation: Conversation) -> float:
+    started = time.process_time()
+    render(assemble([extract(conversation)]))
+    return time.process_time() - started
+
+
+def main() -> None:
+    data = Path(sys.argv[1])
+    seconds(long_conversation(data, 2000, skip=23))  # loads the weights and the vocabulary
+    # Each run takes other text, so that none profits from what an earlier one cached.
+    short = [seconds(long_conversation(data, TOKENS, skip=4 * run)) for run in range(RUNS)]
+    long = seconds(long_conversation(data, 10 * TOKENS))
+    print(f"{TOKENS:,} tokens: median {median(short):.2f} s of CPU, from {min(short):.2f} to {max(short):.2f}")
+    print(f"{10 * TOKENS:,} tokens: {long:.2f} s, {long / (sum(short) / RUNS):.1f} times the mean")
+
+
+if __name__ == "__main__":
+    main()
