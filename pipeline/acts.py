@@ -3,7 +3,7 @@
 from pipeline import scorer
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange
-from pipeline.features import excerpt_features
+from pipeline.features import exchange_features, excerpt_features
 from pipeline.grounds import rejected_in
 from pipeline.phrasing import shortened
 from pipeline.scorer import Evidence
@@ -42,7 +42,8 @@ def evidence(draft: Draft, statement: Statement) -> Evidence:
         "after_code": any(unit.form == "code" for unit in previous.answer),
     }
     words = [word for unit in statement.units for word in unit.words]
-    return Evidence(features, words + [f"^{unit.words[0]}" for unit in statement.units if unit.words])
+    openings = [f"^{unit.words[0]}" for unit in statement.units if unit.words]
+    return Evidence(features, words + openings, exchange_features(draft)[exchange.number])
 
 
 def _previous(draft: Draft, statement: Statement) -> Exchange:

@@ -26,6 +26,7 @@ class Lexicon:
         self._by_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._stems: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self.phrases = cache(self._phrases)
         joined: dict[str, list[str]] = defaultdict(list)
         for data in self._files:
             for cue in data.keys() - {"stop", "phrases"}:
@@ -34,6 +35,7 @@ class Lexicon:
                         joined[cue].append(_joined_pattern(phrase))
                     else:
                         self._file(cue, phrase)
+        self._stem_keys = re.compile(f" ({'|'.join(map(re.escape, sorted(self._stems, key=len, reverse=True)))})")
         self._joined = {cue: re.compile("|".join(patterns)) for cue, patterns in joined.items()}
 
     def _file(self, cue: str, phrase: str) -> None:
@@ -50,8 +52,8 @@ class Lexicon:
         plain = " ".join(words)
         line = f"^ {plain} $"
         found = {cue for word in self._by_word.keys() & words for phrase, cue in self._by_word[word] if phrase in line}
-        for key in self._stems.keys() & [word[:_STEM_KEY] for word in words]:
-            found.update(cue for phrase, cue in self._stems[key] if phrase in line)
+        for key in self._stem_keys.findall(line):
+            found.update([cue for phrase, cue in self._stems[key] if phrase in line])
         if self._joined and not plain.isascii():
             found.update(cue for cue, pattern in self._joined.items() if pattern.search(plain))
         return frozenset(found)
@@ -59,7 +61,7 @@ class Lexicon:
     def terms(self, text: str) -> frozenset[str]:
         return terms_of(words_of(text), self.stop)
 
-    def phrases(self, name: str, position: int | None = None) -> str:
+    def _phrases(self, name: str, position: int | None = None) -> str:
         """A regular expression for one list under [phrases]; it matches nothing where no language has the list."""
         lists: list[Any] = [data["phrases"][name] for data in self._files if name in data["phrases"]]
         phrases = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bundles.model import Item, Passage
 from bundles.wording import ATTACHMENT
@@ -21,11 +22,14 @@ _EXTENSIONS = (
     "|csproj|exs?|heex|r|rmd|lua|tf|proto|gradle|log|zip|exe|dll|pem|bas|vb"
 )
 _TOKEN = re.compile(
-    r"https?://[^\s<>\"'`)\]}，。]{4,200}|(?<![\w./@-])(?:--|[./@~]{0,3})[A-Za-z_][\w./-]{1,120}", re.ASCII
+    # The look-ahead passes over plain words, which are most of any text.
+    r"(?<![\w./@-])(?![A-Za-z][a-z]*+(?<!file)\.?(?![\w./-]|://))"
+    r"(?:https?://[^\s<>\"'`)\]}，。]{4,200}|(?:--|[./@~]{0,3})[A-Za-z_][\w./-]{1,120}\(?)",
+    re.ASCII,
 )
 _SHAPES = re.compile(
     rf"""(?P<url>https?://.+) | (?P<file>.*\w\.(?i:{_EXTENSIONS})|\.env\S*|Dockerfile|Makefile) | (?P<route>/[a-z][\w/-]*)
-    | (?P<flag>--[a-z].*) | (?P<path>.+/.+) | (?P<constant>[A-Z0-9]+_\w+) | (?P<dotted>[^.]{{2,}}\.[^.]{{2,}}.*)
+    | (?P<flag>--[a-z].*) | (?P<path>[.~/].*/.+|.+/.+/.+) | (?P<slashed>.+/.+) | (?P<constant>[A-Z0-9]+_\w+) | (?P<dotted>[^.]{{2,}}\.[^.]{{2,}}.*)
     | (?P<snake>\w*[^_]_\w+) | (?P<camel>\w*[a-z][A-Z]\w*) | (?P<kebab>[^-]+-.+) | (?P<acronym>[A-Z]{{2,}}\w*|[A-Za-z]+\d\w*)""",
     re.VERBOSE,
 )
@@ -103,14 +107,8 @@ def names(draft: Draft) -> list[Name]:
 
 def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
     text = unit.text[:_BLOCK_CHARS_READ]
-    for token in _TOKEN.finditer(text):
-        word = token[0].rstrip("./-,;:")
-        if not (word.isalpha() and word[1:].islower() and word[-4:] != "file") and (shape := _SHAPES.fullmatch(word)):
-            yield word, shape.lastgroup or ""
-            if text.startswith("(", token.end()):
-                yield word, "called"
-            if shape.lastgroup == "file" and "/" in word:
-                yield word.rpartition("/")[2], "file"
+    for token in dict.fromkeys(_TOKEN.findall(text)):
+        yield from _shaped(token)
     if not unit.is_prose:
         for declared in _DECLARED.finditer(text) if unit.form == "code" else ():
             yield declared[declared.lastgroup or 0], declared.lastgroup or ""
@@ -128,6 +126,19 @@ def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
         )
     if unit.name and len(unit.name) <= 50:
         yield unit.name, "label"
+
+
+@lru_cache(maxsize=20_000)
+def _shaped(token: str) -> tuple[tuple[str, str], ...]:
+    word = token.rstrip("(").rstrip("./-,;:")
+    shape = None if word.isalpha() and word[1:].islower() and word[-4:] != "file" else _SHAPES.fullmatch(word)
+    if not shape or not shape.lastgroup:
+        return ()
+    if shape.lastgroup == "file":
+        # Editors write "@app.py" for a mention of app.py.
+        path = word if "/" in word else word.removeprefix("@")
+        return tuple((name, "file") for name in dict.fromkeys([path, word.rpartition("/")[2].removeprefix("@")]))
+    return ((word, shape.lastgroup), *([(word, "called")] if token.endswith("(") else []))
 
 
 def evidence(draft: Draft, name: Name) -> Evidence:

@@ -89,7 +89,6 @@ def excerpt_features(draft: Draft, exchange: Exchange, text: str, terms: frozens
             echoed += rarity * (first == number < prompts[0])
     total = weight or 1.0
     return {
-        **exchange_features(draft)[number],
         "chars": len(text),
         "terms": len(terms),
         "rarity": weight / (len(terms) or 1),

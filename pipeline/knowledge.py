@@ -9,7 +9,7 @@ from pipeline.acts import statements
 from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
-_MIN_NOTE_WORTH = 0.008
+_MIN_WORTH_PER_TERM = 0.0014  # ranking would drop anything less as filler, unless a focus lifts it
 
 
 def run(draft: Draft) -> None:
@@ -32,11 +32,8 @@ def run(draft: Draft) -> None:
         passage for item in draft.items if item.kind in ("decision", "dead_end", "open") for passage in item.passages
     }
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
-        if (
-            worth >= _MIN_NOTE_WORTH
-           
-            and (note.shape == "digest" or note.units[-1].passage not in cited)
-        ):
+        is_new = note.shape == "digest" or note.units[-1].passage not in cited
+        if is_new and worth >= _MIN_WORTH_PER_TERM * len(note.terms) * (not draft.focus):
             draft.add("fact", note.text, note.units, worth)
 
 

@@ -4,11 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
-from bundles.tokens import count_tokens
-
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.features import excerpt_features
+from pipeline.features import exchange_features, excerpt_features
 from pipeline.phrasing import error_line, joined
 from pipeline.scorer import Evidence
 from pipeline.words import share_within
@@ -138,8 +136,6 @@ def _evidence(draft: Draft, note: Note) -> Evidence:
         features[f"cue_{cue}"] = 1
     features[f"shape_{note.shape}"] = 1
     features["pasted"] = last.speaker == "pasted"
-    # Unusual words take more tokens, and are less likely to be textbook explanation.
-    features["tokens_per_char"] = count_tokens(note.text) / len(note.text)
     features["position"] = note.position
     features["remaining"] = note.remaining
     features["sentences"] = len(note.units)
@@ -150,4 +146,4 @@ def _evidence(draft: Draft, note: Note) -> Evidence:
     features["bold"] = draft.conversation.turns[last.turn].content.count("**", last.start, last.end)
     features["in_reaction"] = share_within(note.terms, reaction[0].prompt_terms) if reaction else 0
     features["in_next_answer"] = share_within(note.terms, reaction[0].answer_terms) if reaction else 0
-    return Evidence(features, last.words if note.shape != "digest" else ())
+    return Evidence(features, last.words if note.shape != "digest" else (), exchange_features(draft)[exchange.number])

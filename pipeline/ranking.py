@@ -12,7 +12,6 @@ from bundles.wording import LAST_REQUEST
 from pipeline.analysis import usage
 from pipeline.decisions.supersede import is_choice, supersede
 from pipeline.draft import Draft
-from pipeline.words import share_within
 
 _CARRIED_SCORE = 0.1  # already chosen once, and the chat that it came from is gone
 _FOCUS_BOOST = 6.0
@@ -26,16 +25,20 @@ def run(draft: Draft) -> None:
     items = _distinct(draft.items)
     active = [item for item in items if item.status == "active"]
     focus = draft.lexicon.terms(draft.focus)
-    terms = {item.id: draft.lexicon.terms(" ".join([item.text, *item.rejected, item.reason])) for item in active}
+    prose = [item for item in active if item.kind not in ("entity", "code")]
+    terms = {
+        item.id: draft.lexicon.terms(" ".join([item.text, *item.rejected, item.reason]))
+        for item in (active if focus else prose)
+    }
     for item in items:
         if item.status != "active":
             item.score = 0.0
             continue
         item.score = _CARRIED_SCORE if item.origin == "carried" else item.score / item_cost(item)
         item.score *= draft.weights.get(item.kind, 1.0)
-        if shared := focus & terms[item.id]:
+        if shared := focus and focus & terms[item.id]:
             item.score *= 1 + _FOCUS_BOOST * (len(shared) / len(focus)) ** 0.5
-    _discount_repeats(draft, [item for item in active if item.kind not in ("entity", "code")], terms)
+    _discount_repeats(draft, prose, terms)
     for item in active:
         is_filler = item.score < _FILLER_SCORE and item.kind in ("fact", "entity")
         item.score = 0.0 if is_filler else round(item.score, 7)
@@ -74,18 +77,19 @@ def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozense
     used = usage(draft)
     queue = [(-item.score, position, False) for position, item in enumerate(items)]
     heapq.heapify(queue)
-    holders: dict[str, list[Item]] = defaultdict(list)
+    holders: dict[str, list[frozenset[str]]] = defaultdict(list)
     quoted = set()
     while queue:
         _, position, discounted = heapq.heappop(queue)
         item = items[position]
         own = terms[item.id]
         if item.kind == "fact" and item.origin in ("assistant", "pasted") and own:
-            if len(item.passages) <= 2 and quoted.issuperset(item.passages[-1:]):
+            is_quoted = len(item.passages) <= 2 and quoted.issuperset(item.passages[-1:])
+            if is_quoted or item.score < _FILLER_SCORE:
                 item.score = 0.0
                 continue
-            near = {other.id for term in own for other in holders.get(term, ())[-_NEIGHBOURS_PER_TERM:]}
-            repeated = max((share_within(own, terms[other]) for other in near), default=0.0)
+            near = set().union(*[holders[term][-_NEIGHBOURS_PER_TERM:] for term in own & holders.keys()])
+            repeated = max(map(len, map(own.intersection, near)), default=0) / len(own)
             if repeated >= _REPEAT_SHARE:
                 item.score = 0.0
                 continue
@@ -97,4 +101,4 @@ def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozense
         if len(item.passages) <= 2:
             quoted.update(item.passages)
         for term in own:
-            holders[term].append(item)
+            holders[term].append(own)

@@ -3,9 +3,12 @@
 training/train.py writes their weights to assets/weights/.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain, repeat
+from math import fsum, sqrt
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -17,6 +20,7 @@ WORD_SCORE = "word_score"
 class Evidence(NamedTuple):
     features: dict[str, float]  # one that is absent is 0
     words: Sequence[str] = ()
+    setting: dict[str, float] = {}  # noqa: RUF012  # features that many rows share, as one object
 
 
 class Scorer(msgspec.Struct):
@@ -51,12 +55,25 @@ class Scorer(msgspec.Struct):
 
 
 def feature_table(evidence: Sequence[Evidence], names: list[str]) -> np.ndarray:
-    return np.array([[row.features.get(name, 0.0) for name in names] for row in evidence], dtype=float)
+    settings = {id(row.setting): row.setting for row in evidence}
+    places = {key: place for place, key in enumerate(settings)}
+    shared = _table(list(settings.values()), names)[[places[id(row.setting)] for row in evidence]]
+    return shared + _table([row.features for row in evidence], names)
+
+
+def _table(rows: list[dict[str, float]], names: list[str]) -> np.ndarray:
+    columns = defaultdict(lambda: len(names), {name: column for column, name in enumerate(names)})
+    table = np.zeros((len(rows), len(names) + 1))  # the last column takes the features that are not asked for
+    cell_rows = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    cell_columns = np.fromiter(map(columns.__getitem__, chain.from_iterable(rows)), int)
+    table[cell_rows, cell_columns] = np.fromiter(chain.from_iterable(map(dict.values, rows)), float)
+    return table[:, :-1]
 
 
 def word_score(words: Sequence[str], weights: dict[str, float]) -> float:
-    distinct = dict.fromkeys(words)
-    return float(sum([weights.get(word, 0.0) for word in distinct]) / (len(distinct) + 1) ** 0.5)
+    distinct = set(words)
+    # Summed exactly, so that the order of a set cannot change the result.
+    return fsum(map(weights.get, distinct, repeat(0.0))) / sqrt(len(distinct) + 1)
 
 
 def predict(name: str, evidence: Sequence[Evidence]) -> list[float]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"  # kana, Han, Thai and Lao put no spaces between words
 HANGUL = "\uac00-\ud7af"
@@ -20,7 +21,7 @@ def words_of(text: str) -> list[str]:
 
 def terms_of(words: list[str], stop: frozenset[str]) -> frozenset[str]:
     """What a text is about: its words, less stop words, cut to rough stems."""
-    return frozenset([term for word in words if word not in stop for term in _stems(word)]) - stop
+    return frozenset(chain.from_iterable(map(_stems, set(words) - stop))) - stop
 
 
 @lru_cache(maxsize=50_000)

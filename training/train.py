@@ -46,7 +46,7 @@ def train(chats: list[dict[str, Rows]]) -> dict[str, Scorer]:
 def _train_one(chats: list[Rows], recipe: Recipe) -> Scorer:
     evidence = [row for chat in chats for row in chat.evidence]
     targets = np.array([target for chat in chats for target in chat.targets])
-    names = [WORD_SCORE, *sorted({name for row in evidence for name in row.features})]
+    names = [WORD_SCORE, *sorted({name for row in evidence for name in (*row.features, *row.setting)})]
     table = feature_table(evidence, names)
     words, table[:, 0] = _word_weights(chats, evidence, targets, recipe.word_penalty)
     options = {

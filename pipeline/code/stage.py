@@ -8,7 +8,7 @@ from pipeline.analysis import once, usage
 from pipeline.code.versions import linked_works
 from pipeline.code.works import Work
 from pipeline.draft import Draft
-from pipeline.features import excerpt_features
+from pipeline.features import exchange_features, excerpt_features
 from pipeline.phrasing import shortened
 from pipeline.scorer import Evidence
 from pipeline.words import likeness, share_within
@@ -82,6 +82,7 @@ def work_evidence(draft: Draft) -> list[Evidence]:
 def _evidence(draft: Draft, work: Work, later: list[Work], remaining: int) -> Evidence:
     exchange = draft.exchanges[max(other.exchange.number for other in (work, *work.patches))]
     peers = [other for other in later if other.is_code == work.is_code]
+    setting = exchange_features(draft)[exchange.number]
     features = excerpt_features(draft, exchange, work.text, work.terms)
     for count in ("numbers", "identifiers", "names", "commas"):
         features[count] /= len(work.text)
@@ -102,13 +103,13 @@ def _evidence(draft: Draft, work: Work, later: list[Work], remaining: int) -> Ev
         "later_peers": len(peers),
         "like_later": max((likeness(work.terms, other.terms) for other in peers), default=0),
         "within_later": max((share_within(work.terms, other.terms) for other in peers), default=0),
-        "share_of_answer": len(work.text) / (features["answer_chars"] + 1),
+        "share_of_answer": len(work.text) / (setting["answer_chars"] + 1),
         "share_of_chat": len(work.text) / (draft.source.tokens + 1),
         "explains": sum("example" in unit.cues for unit in work.units) / len(work.units),
         "prompt_revise": "revise" in exchange.cues,
         "chat_has_code": len(usage(draft).in_code) / len(usage(draft).rarity or "-"),
     }
-    return Evidence(features, [word for unit in exchange.said[:3] for word in unit.words])
+    return Evidence(features, [word for unit in exchange.said[:3] for word in unit.words], setting)
 
 
 def _add(draft: Draft, work: Work, worth: float, **fields: object) -> Item:

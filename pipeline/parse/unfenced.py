@@ -28,7 +28,7 @@ _CODE = re.compile(
 _SYMBOLS = re.compile(r"[{}\[\]()<>=;_$\\|/\"]")
 _INLINE = re.compile(r"`[^`]*`|\[[^\[\]]*\]\([^()]*\)?|https?://\S+|\$[^$]+\$|\\\(.*?\\\)")
 _LIST_ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) |\||>|\*\*")
-_SENTENCE = re.compile(r"(?:[^\W\d_]{1,15}[,']?\w? ){7}|[\u3040-\u9fff\uac00-\ud7af]{6}")
+_SENTENCE = re.compile(r"\b(?:[^\W\d_]{1,15}+[,']?+\w?+ ){7}|[\u3040-\u9fff\uac00-\ud7af]{6}")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t)\S")
 
 
