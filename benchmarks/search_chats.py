@@ -1,6 +1,6 @@
 """Search and distillation on real chats with an AI, whose answers are far longer than LoCoMo's.
 
-    python benchmarks/search_chats.py ../shared
+    python benchmarks/search_chats.py DATA_FOLDER
 
 The text of each model-labelled item in eval/gold is a query, and the turns that it cites are the answer. The chats
 of corpus/ are in the library too, as distractions.

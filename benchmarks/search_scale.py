@@ -1,6 +1,6 @@
 """Query time at 100,000 exchanges, and how long an import or a read waits while indexing runs.
 
-    python benchmarks/search_scale.py ../shared [FOLDER]
+    python benchmarks/search_scale.py DATA_FOLDER [FOLDER]
 
 The library is the chats of corpus/ many times over. They are distilled once and the results copied, which saves
 minutes and changes nothing that a query does. With FOLDER, the library is kept there and used again.

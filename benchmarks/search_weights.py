@@ -1,6 +1,6 @@
 """Chooses the ranking weights on LoCoMo's even samples, and reports them on the odd ones.
 
-    python benchmarks/search_weights.py ../shared/eval [--choose]
+    python benchmarks/search_weights.py DATA_FOLDER/eval [--choose]
 
 Each weight takes one of a few round values. Without --choose, the weights that ship are reported, and then what is
 lost without each.

@@ -1,21 +1,15 @@
-"""What squeezing costs a hook, and how it scales: `python benchmarks/squeeze_speed.py CAPTURES`."""
+"""How long 5 MB of output takes to shorten, as a log and as pieces that could slow a pattern down.
+
+python benchmarks/squeeze_speed.py
+"""
 
 import json
-import os
-import statistics
-import subprocess
-import sys
 import tempfile
 import time
-from pathlib import Path
 
-from toffee_app.agents.observations import MAX_COUNT, ObservationStore
+from toffee_app.agents.observations import ObservationStore
 from toffee_app.agents.observe import observe
 
-HOOK = """import json, sys
-from toffee_app.agents.observe import ObservationStore, observe
-case = json.load(sys.stdin)
-observe(case["output"], ObservationStore(sys.argv[1]), **case["ran"])"""
 SIZE = 4_900_000
 REPEATED = (
     "a",
@@ -44,20 +38,7 @@ def seconds(action, *arguments, **options):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        # As in an installed copy, modules are compiled once.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"
         store = ObservationStore(folder)
-        for _ in range(MAX_COUNT):
-            store.add("A full store.")
-        for name in ("pytest-passing", "pytest", "cargo-test", "ls", "server-log"):
-            case = (Path(sys.argv[1]) / f"{name}.json").read_bytes()
-            bare, hook = [], []
-            for _ in range(15):
-                bare.append(seconds(subprocess.run, [sys.executable, "-c", "pass"], check=True))
-                hook.append(seconds(subprocess.run, [sys.executable, "-c", HOOK, folder], input=case, check=True))
-            cost, floor = statistics.median(hook), statistics.median(bare)
-            print(f"{name:16}{cost * 1000:5.0f} ms, {cost / floor:.1f} times a bare start of {floor * 1000:.0f} ms")
         log = "".join(f"2025-03-01 10:00:{n % 60:02} INFO served order {n} in {n % 97} ms\n" for n in range(SIZE // 55))
         print(f"{'5 MB log':16}{seconds(observe, log, store):5.1f} s")
         for piece in REPEATED:

@@ -23,9 +23,9 @@ or Ctrl-C, and 2 on wrong usage; `run` and `hook` have their own. In `--json` ou
 
 | Variable | Sets |
 |---|---|
-| `TOFFEE_HOME` | One folder for all data and [settings](library.md#settings). Signing keys go there too, not in the keyring |
+| `TOFFEE_HOME` | One folder for all data and [settings](library.md#settings), and for keys in place of the keyring |
 | `TOFFEE_PASSPHRASE` | The passphrase, so that it is not asked for |
-| A provider's own | Its key and address: see [Using an LLM](llm.md) |"""
+| A provider's own | Its key and address: see [Packing through an LLM](llm.md) |"""
 
 
 def commands(command=cli, name="toffee"):
@@ -45,7 +45,10 @@ def _entry(name, context):
     for paragraph in inspect.cleandoc(command.help).split("\n\n"):
         blocks.append(f"```{paragraph[1:]}\n```" if paragraph.startswith("\b") else paragraph)
     if options:
-        records = ([cell.replace("|", r"\|") for cell in option.get_help_record(context)] for option in options)
+        records = (
+            [" ".join(cell.split()).replace("|", r"\|") for cell in option.get_help_record(context)]
+            for option in options
+        )
         blocks.append("\n".join(["| Option | |", "|---|---|", *(f"| `{flag}` | {text} |" for flag, text in records)]))
     return "\n\n".join(blocks)
 

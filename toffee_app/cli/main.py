@@ -25,14 +25,14 @@ SECTIONS = {
         "delete": ("library", "Remove conversations from the library"),
         "search": ("search", "Search the library"),
         "rooms": ("search", "Browse the library by topic"),
-        "distil": ("search", "Reduce each exchange to its core"),
+        "distil": ("distil", "Reduce each exchange to its core"),
         "memory": ("memory", "Keep what lasts, by project"),
     },
     "Coding agents": {
         "connect": ("connect", "Install hooks and the MCP server in an agent"),
         "run": ("observe", "Run a command and shorten its output"),
         "squeeze": ("observe", "Shorten tool output from stdin"),
-        "recall": ("observe", "Print the full output behind an observation"),
+        "recall": ("recall", "Print the full output behind an observation"),
         "mcp": ("mcp", "Serve Toffee over MCP"),
     },
     "Set-up": {

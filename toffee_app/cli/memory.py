@@ -123,7 +123,7 @@ def edit(name: str, item_id: str, text: str) -> None:
 @click.argument("item_id", metavar="ID")
 @click.option("--off", is_flag=True, help="Unpin it.")
 def pin(name: str, item_id: str, off: bool) -> None:
-    """Put an item in first, whatever the task."""
+    """Put an item in first, whatever the focus."""
     show(_line(projects.pin(name, item_id, not off)))
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from typing import Self
 
 from toffee_app.cli.console import note, printable
@@ -43,3 +44,9 @@ class Progress:
         sys.stderr.write(f"\r{line:{self._width}}\r")
         sys.stderr.flush()
         self._width = len(line)
+
+
+def distilling(work: Callable[[Callable[[int, int], None]], int]) -> int:
+    """Runs work that reports how many exchanges are done, and of how many."""
+    with Progress() as progress:
+        return work(lambda done, total: progress.update(f"Distilled {done:,} of {total:,} exchanges"))

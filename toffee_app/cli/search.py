@@ -1,9 +1,9 @@
-"""`toffee search`, `rooms` and `distil`."""
+"""`toffee search` and `rooms`."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bundles.model import KINDS
-from toffee_app.catalogue import Entry
 from toffee_app.cli.console import note, show
+from toffee_app.cli.hits import show_hits
 from toffee_app.cli.json_lines import json_option, show_json
-from toffee_app.cli.llm_options import LlmChoice, llm_options
-from toffee_app.cli.progress import Progress
+from toffee_app.cli.progress import distilling
 from toffee_app.errors import ToffeeError
 from toffee_app.library.location import EMPTY
 from toffee_app.library.store import Library
@@ -24,9 +23,6 @@ if TYPE_CHECKING:
     from toffee_app.search.hits import Hit
     from toffee_app.search.ranking import Mode
     from toffee_app.search.searcher import Searcher
-
-_ITEMS_SHOWN = 3
-_FILES_SHOWN = 4
 
 
 def _day(context: click.Context, parameter: click.Parameter, value: str | None) -> date | None:
@@ -43,7 +39,9 @@ def _day(context: click.Context, parameter: click.Parameter, value: str | None) 
 
 @click.command("search")
 @click.argument("words", nargs=-1, metavar="QUERY")
-@click.option("--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most hits.")
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most hits."
+)
 @click.option("--platform", default="", metavar="NAME", help="Only this platform, as `toffee list` names it.")
 @click.option("--since", callback=_day, metavar="DATE", help="From 2025-03-14, 2025-03 or 2025, or 10d, 2w or 6m ago.")
 @click.option("--until", callback=_day, metavar="DATE", help="Up to the end of this day, month or year.")
@@ -77,7 +75,7 @@ def search_command(words: tuple[str, ...], limit: int, mode: Mode, as_json: bool
         if text == "-":
             _answer_each_line(find, as_json)
         elif hits := find(text):
-            _show_hits(hits, as_json)
+            show_hits(hits, as_json)
         elif searcher and filters.platform and filters.platform.lower() not in (known := searcher.platforms()):
             note(f"Nothing is from {filters.platform!r}. The library's platforms are: {', '.join(known)}.")
         elif searcher:
@@ -86,7 +84,9 @@ def search_command(words: tuple[str, ...], limit: int, mode: Mode, as_json: bool
 
 @click.command("rooms")
 @click.argument("words", nargs=-1, metavar="[ROOM]")
-@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The most rooms or exchanges.")
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1), default=50, show_default=True, help="The most rooms or exchanges."
+)
 @json_option
 def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the library's topic rooms, or the newest exchanges in one."""
@@ -98,7 +98,7 @@ def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
         if searcher is None:
             return
         if name and (hits := searcher.search("", Filters(room=name), limit)):
-            _show_hits(hits, as_json)
+            show_hits(hits, as_json)
             return
         rooms = [room for room in searcher.rooms() if name in room.name]
     if name:
@@ -115,45 +115,6 @@ def rooms_command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
         note(f"{len(rooms) - limit:,} smaller rooms are not shown; raise --limit to see them.")
 
 
-@click.command("distil")
-@click.argument("names", nargs=-1, metavar="[ID_OR_TITLE]...")
-@llm_options
-@json_option
-def distil_command(names: tuple[str, ...], llm: LlmChoice | None, as_json: bool) -> None:
-    """Reduce each exchange to its core, one detail, its rooms and its files.
-
-    Covers the whole library, as any search does first. Name conversations to print theirs, and to send only those to
-    a model. Stopping keeps what is done.
-    """
-    from toffee_app.search.searcher import Searcher
-
-    with Library.required() as library:
-        ids = [library.find(name).id for name in names]
-        searcher = Searcher(library)
-        done = _with_progress(searcher.index) if llm is None else _distil_by_model(library, llm, ids)
-        note(f"Exchanges distilled: {done:,}." if done else "Nothing was waiting to be distilled.")
-        for entry in ids or ([entry.id for entry in library.entries()] if as_json else []):
-            _show_hits(searcher.distilled(entry), as_json, snippets=False)
-
-
-def _distil_by_model(library: Library, llm: LlmChoice, ids: list[str]) -> int:
-    from toffee_app.search.model_indexing import ModelIndexing
-
-    job = ModelIndexing(library, llm.model().client.endpoint, set(ids) or None)
-    if not (plan := job.plan()).calls:
-        return 0
-    llm.confirm(plan)
-    done = _with_progress(job.run)
-    if job.distiller.left_out:
-        note(f"Exchanges that the model left out, and that were distilled locally: {job.distiller.left_out:,}.")
-    return done
-
-
-def _with_progress(work: Callable[[Callable[[int, int], None]], int]) -> int:
-    with Progress() as progress:
-        return work(lambda done, total: progress.update(f"Distilled {done:,} of {total:,} exchanges"))
-
-
 @contextmanager
 def _searcher() -> Iterator[Searcher | None]:
     """With its indexing finished, or None if there is no library."""
@@ -165,7 +126,7 @@ def _searcher() -> Iterator[Searcher | None]:
         return
     with library:
         searcher = Searcher(library)
-        _with_progress(searcher.index)
+        distilling(searcher.index)
         yield searcher
 
 
@@ -176,27 +137,4 @@ def _answer_each_line(find: Callable[[str], list[Hit]], as_json: bool) -> None:
             show_json(find(query))
         else:
             show(f"# {query}")
-            _show_hits(find(query), as_json)
-
-
-def _show_hits(hits: Sequence[Hit], as_json: bool, snippets: bool = True) -> None:
-    for hit in hits:
-        if as_json:
-            show_json(hit)
-        else:
-            show(_describe(hit, snippets))
-
-
-def _describe(hit: Hit, snippet: bool) -> str:
-    day = Entry(hit.conversation, hit.title, hit.platform, hit.time, 0, 0).date
-    place = ", ".join(filter(None, (hit.platform, day, hit.conversation, f"turn {hit.turn}")))
-    lines = [
-        *(
-            f"{item.kind}{' (superseded)' * (item.status != 'active')}: {item.text}"
-            for item in hit.items[:_ITEMS_SHOWN]
-        ),
-        *([hit.snippet] if snippet else [hit.core, hit.detail and f"“{hit.detail}”"]),
-        " ".join([*(f"#{room}" for room in hit.rooms), *hit.files[:_FILES_SHOWN]]),
-    ]
-    body = "".join(f"  {' '.join(line.split())}\n" for line in lines if line)
-    return f"{' '.join(hit.title.split())} ({place})\n{body}"
+            show_hits(find(query), as_json)

@@ -1,0 +1,39 @@
+"""How `search`, `rooms` and `distil` print exchanges."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from toffee_app.catalogue import Entry
+from toffee_app.cli.console import show
+from toffee_app.cli.json_lines import show_json
+
+if TYPE_CHECKING:
+    from toffee_app.search.hits import Hit
+
+_ITEMS_SHOWN = 3
+_FILES_SHOWN = 4
+
+
+def show_hits(hits: Sequence[Hit], as_json: bool, snippets: bool = True) -> None:
+    for hit in hits:
+        if as_json:
+            show_json(hit)
+        else:
+            show(_describe(hit, snippets))
+
+
+def _describe(hit: Hit, snippet: bool) -> str:
+    day = Entry(hit.conversation, hit.title, hit.platform, hit.time, 0, 0).date
+    place = ", ".join(filter(None, (hit.platform, day, hit.conversation, f"turn {hit.turn}")))
+    lines = [
+        *(
+            f"{item.kind}{' (superseded)' * (item.status != 'active')}: {item.text}"
+            for item in hit.items[:_ITEMS_SHOWN]
+        ),
+        *([hit.snippet] if snippet else [hit.core, hit.detail and f"“{hit.detail}”"]),
+        " ".join([*(f"#{room}" for room in hit.rooms), *hit.files[:_FILES_SHOWN]]),
+    ]
+    body = "".join(f"  {' '.join(line.split())}\n" for line in lines if line)
+    return f"{' '.join(hit.title.split())} ({place})\n{body}"
