@@ -15,6 +15,7 @@ from toffee_app.search.searcher import Searcher
 from toffee_app.settings import Settings
 from toffee_app.sources import sample_export
 from toffee_app.tui.app import ToffeeApp
+from toffee_app.tui.review.outline import INCLUDED
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 SIZE = (120, 36)
@@ -27,19 +28,25 @@ async def settle(pilot):
             await pilot.pause(0.05)
 
 
-async def shoot(library, name, keys=(), theme="dark", size=SIZE, row=None):
+async def shoot(library, name, keys=(), theme="dark", size=SIZE, best=None):
     app = ToffeeApp(library, Settings(theme=theme))
     async with app.run_test(size=size) as pilot:
         for key in keys:
             await pilot.press(key)
             await settle(pilot)
-        if row:
+        if best:
             rows = app.screen.rows
-            rows.move_to(next(number for number, each in enumerate(rows.rows) if row(each)))
+            chosen = max((row for row in rows.rows if row.item), key=best)
+            rows.move_to_top(next(number for number, row in enumerate(rows.rows) if row.key == chosen.item.kind))
+            rows.move_to(rows.rows.index(chosen))
         await settle(pilot)
         # The web font would be fetched by whoever views the page; any monospace font will do.
         svg = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(title="toffee"), flags=re.DOTALL)
         (FOLDER / f"{name}.svg").write_text(svg, encoding="utf-8")
+
+
+def longest_python(row):
+    return row.item.language == "python", row.standing is INCLUDED, len(row.item.text)
 
 
 async def main(home):
@@ -48,8 +55,8 @@ async def main(home):
         await shoot(library, "start", size=(80, 24))
         library.add(sample_export())
         Searcher(library).index()
-        await shoot(library, "review", ["enter"], row=lambda row: row.item and row.item.rejected)
-        await shoot(library, "code", ["enter"], "light", row=lambda row: row.item and row.item.language == "python")
+        await shoot(library, "review", ["enter"], best=lambda row: bool(row.item.rejected and row.item.reason))
+        await shoot(library, "code", ["enter"], "light", best=longest_python)
         await shoot(library, "hand-over", ["enter", "h"])
         await shoot(library, "search", ["2", *"twilio", "enter"])
 

@@ -25,6 +25,7 @@ def ui_command(source: str | None) -> None:
     # Textual makes many small objects, and at Python's default rate the collector's pauses are felt between keys.
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)  # a busy worker hands the interpreter back to the screen sooner
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # a key's effects take several frames: the row, then what follows it
     import asyncio
 
     from toffee_app import settings

@@ -153,6 +153,7 @@ class ToffeeApp(App[None]):
 
         from toffee_app.export_paths import dropped_paths
 
+        self.clear_notifications()  # about the last attempt
         if paths := dropped_paths(text):
             self.open_paths(paths)
         elif "\n" in text.strip() or "\r" in text.strip() or text.lstrip().startswith(("{", "[")):

@@ -10,7 +10,7 @@ from typing import Any
 from rich.text import Span, Text
 
 from parsers.fences import CodeBlock, code_blocks
-from parsers.model import Conversation
+from parsers.model import Turn
 from toffee_app.tui.text import plain, visible
 from toffee_app.tui.theme import BAD, CODE, GOOD, HEADING, MUTED, SYNTAX
 
@@ -39,12 +39,11 @@ class BlockColours:
         return [Span(max(a, start) - start, min(b, end) - start, style) for a, b, style in self._spans[first:last]]
 
 
-def prepare_colours(conversations: Iterable[Conversation]) -> None:
+def prepare_colours(turns: Iterable[Turn]) -> None:
     """For a worker to call: loading a language's lexer takes longer than a key press should."""
-    for conversation in conversations:
-        for turn in conversation.turns:
-            for block in turn.code_blocks:
-                _lexer(block.language)
+    for turn in turns:
+        for block in turn.code_blocks:
+            _lexer(block.language)
 
 
 def highlighted(code: str, language: str) -> Text:

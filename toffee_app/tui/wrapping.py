@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from rich.cells import get_character_cell_size
 
 TAB = "    "
 
+# Latin, Cyrillic and their punctuation take one cell each, so such lines need no measuring.
+_NOT_ONE_CELL = re.compile("[^ -~\u00a0-\u024f\u0400-\u045f\u2010-\u2027]")
 # A diff's sign, indentation, then a list's marker or a bundle's turn numbers.
 _LEAD = re.compile(r"[+-]?[ \t]*(?:(?:[-*•]|\d{1,3}[.)]|\[[\d,-]{1,12}\]) +)?")
 # Chinese and Japanese break between any two characters, but keep punctuation with its words.
@@ -21,7 +24,7 @@ def wrap(text: str, width: int, hanging: bool = True) -> Iterator[tuple[int, int
     start = 0
     for line in text.split("\n"):
         stop, indent = start + len(line), 0
-        narrow = line.isascii() and "\t" not in line
+        narrow = "\t" not in line and (line.isascii() or not _NOT_ONE_CELL.search(line))
         while (full := start + width - indent if narrow else _filled(text, start, stop, width - indent)) < stop:
             least = start + (full - start) // 4
             end = text.rfind(" ", least, full + 1) if narrow else _last_break(text, least, full)
@@ -34,9 +37,14 @@ def wrap(text: str, width: int, hanging: bool = True) -> Iterator[tuple[int, int
         start = stop + 1
 
 
+@cache
+def _cells(character: str) -> int:
+    return len(TAB) if character == "\t" else get_character_cell_size(character)
+
+
 def _filled(text: str, start: int, stop: int, width: int) -> int:
     for place in range(start, stop):
-        width -= len(TAB) if text[place] == "\t" else get_character_cell_size(text[place])
+        width -= _cells(text[place])
         if width < 0:
             return place
     return stop

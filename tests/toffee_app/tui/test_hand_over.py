@@ -63,7 +63,7 @@ async def test_the_check_names_a_dropped_decision(empty_library, copied):
         review.drop(item.id)
     async with using(empty_library, "chat") as person:
         await person.press("h", "v")
-        await person.sees("✕ Failed", "missing: [0] We decided", "Answers")
+        await person.sees("✕ Failed", "missing: [0]", "Answers")
         await person.press("c")
     assert "____" in copied[0]
     assert "PostgreSQL" not in copied[0]

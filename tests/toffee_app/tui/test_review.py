@@ -88,6 +88,27 @@ async def test_a_missed_passage_becomes_an_item_by_keys_or_mouse(library, copied
     assert "in a spreadsheet. Both are quick to set up." in copied[0]
 
 
+async def test_earlier_versions_are_listed_newest_first(library, monkeypatch):
+    def with_a_first_draft(conversation, **options):
+        draft = fixed.extract(conversation)
+        old = next(item for item in draft.items if item.text == fixed.OLD_CODE)
+        draft.items.insert(0, replace(old, id="first", text="def total(): ...", turns=[1], passages=[]))
+        return draft
+
+    monkeypatch.setattr("toffee_app.review.extract", with_a_first_draft)
+    async with using(library, "shop") as person:
+        await person.go_to("2 earlier versions")
+        await person.press("enter")
+        await person.sees("turn 3: orders.py", "turn 1: orders.py")
+        assert person.screen_text.index("turn 3: orders.py") < person.screen_text.index("turn 1: orders.py")
+
+
+async def test_jumping_to_a_section_shows_its_items(library):
+    async with using(library, "shop", size=(80, 12)) as person:
+        await person.press("]", "]", "]")
+        await person.sees("Still open", "Refunds are still", "Latest work")
+
+
 async def test_a_replaced_decision_can_be_reinstated(library, copied):
     async with using(library, "shop") as person:
         await person.press("j", "p", "c")

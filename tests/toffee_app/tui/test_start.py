@@ -35,7 +35,7 @@ async def test_a_file_can_be_picked_dropped_or_pasted(empty_library, downloads):
     saved_chat(downloads / "old" / "[b]kiln.json", "How hot is a kiln?")
     dropped = saved_chat(downloads / "my chat.json", "How do I fold a crane?")
     async with using(empty_library) as person:
-        await person.press("f", "enter")
+        await person.press("f", "enter")  # the first entry, not all of Downloads
         await person.sees("[b]kiln.json")
         await person.press("k", "enter")
         await person.sees("Review", "How hot is a kiln?")
@@ -53,6 +53,7 @@ async def test_what_is_not_a_chat_is_explained_and_the_app_carries_on(empty_libr
         await person.sees("photo.zip", "Start with")
         await person.paste("hello")
         await person.sees("neither a file nor a chat")
+        await person.stops_seeing("photo.zip")
         await person.press("s")
         await person.sees("Decisions")
 

@@ -11,6 +11,7 @@ import time
 
 import pytest
 
+from bundles.render import render
 from tests.toffee_app.tui.driving import PATIENCE
 from toffee_app.sources import sample_export
 
@@ -55,7 +56,7 @@ def test_no_color_leaves_the_terminals_own_colours(tmux, tmp_path):
     assert colours(tmux) == []
 
 
-def test_from_a_dropped_export_to_the_clipboard(tmux, toffee, empty_library, tmp_path):
+def test_from_a_dropped_export_to_the_clipboard(tmux, empty_library, tmp_path):
     sees = start(tmux, tmp_path)
     assert colours(tmux)
     tmux("set-buffer", shlex.quote(str(sample_export())))
@@ -67,6 +68,8 @@ def test_from_a_dropped_export_to_the_clipboard(tmux, toffee, empty_library, tmp
     sees("Sent to tmux")
     tmux("send-keys", "q")
     sees("ended with 0")
-    packed = toffee("pack", empty_library.entries()[0].id).stdout
-    assert tmux("show-buffer").strip() == packed.strip()
-    assert "DECIDED" in packed
+    (past,) = empty_library.bundles.entries()
+    assert tmux("show-buffer").strip() == render(empty_library.bundles.open(past.id)).strip()
+    assert "DECIDED" in tmux("show-buffer")
+    edits = empty_library.edits.of(empty_library.get(empty_library.entries()[0].id))
+    assert [edit.action for edit in edits] == ["drop"]

@@ -116,7 +116,7 @@ class ReviewScreen(ItemsPage):
 
         def work() -> tuple[Packing, Handoff]:
             packing = Packing.open(self.library, self._ids, chosen.budget, chosen.target, model)
-            prepare_colours(draft.conversation for draft in packing.review.drafts)
+            prepare_colours(turn for draft in packing.review.drafts for turn in draft.conversation.turns)
             return packing, packing.handoff()
 
         self._asking = model

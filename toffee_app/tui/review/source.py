@@ -45,7 +45,7 @@ class SourcePane(Vertical):
         turns_named = ", ".join(map(str, item.turns[:4])) if item else ""
         place = f"turn {turns_named} · " if turns_named else ""
         if item and len(item.turns) > 1:
-            place = f"turns {turns_named} (n) · "
+            place = f"turns {turns_named} · "
         self._origin = f"{place}{ORIGINS[item.origin]}" if item else ""
         self._explain()
 
@@ -57,7 +57,8 @@ class SourcePane(Vertical):
     def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:
         number = next(n for n, draft in enumerate(review.drafts, 1) if draft.conversation is conversation)
         title = f"Chat {number}: {conversation.title}" if len(review.drafts) > 1 else "Source"
-        set_title(self.transcript, title)
+        has_more = len({passage.turn for passage in passages}) > 1
+        set_title(self.transcript, f"{title} · n shows the next turn" if has_more else title)
         self.transcript.show(conversation, passages)
 
     def _show_work(self, item: Item, successor: Item | None) -> None:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input, LoadingIndicator, Static
+from textual.widgets import Input, Static
 
 from toffee_app.export_paths import completions, typed_path
 from toffee_app.library.importing import Importable, Importer, ImportReport
@@ -121,7 +121,6 @@ class Importing(Dialog[ImportReport]):
 
     def contents(self) -> ComposeResult:
         yield self._status
-        yield LoadingIndicator()
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._show_progress)
@@ -145,8 +144,10 @@ class Importing(Dialog[ImportReport]):
         self.call_later(self._finish, failures)
 
     def _show_progress(self) -> None:
-        if read := self._importer.report.read:
-            self._status.update("Stopping…" if self._stop.is_set() else f"Read {counted(read, 'conversation')}")
+        if self._stop.is_set():
+            self._status.update("Stopping…")
+        elif read := self._importer.report.read:
+            self._status.update(f"Read {counted(read, 'conversation')} so far…")
 
     def _finish(self, failures: list[str]) -> None:
         if not self.is_active:  # the palette is open above

@@ -188,6 +188,5 @@ def _previewed(conversation: Conversation) -> Conversation:
         else turn
         for turn in conversation.turns[:_PREVIEW_TURNS]
     ]
-    preview = replace(conversation, turns=turns)
-    prepare_colours([preview])
-    return preview
+    prepare_colours(turns[:2])
+    return replace(conversation, turns=turns)

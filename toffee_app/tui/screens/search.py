@@ -189,7 +189,7 @@ class SearchScreen(Page):
     def _place_of(self, hit: Hit) -> tuple[Conversation, list[Passage]]:
         shown = self._source.conversation
         conversation = shown if shown and shown.id == hit.conversation else self.library.get(hit.conversation)
-        prepare_colours([conversation])
+        prepare_colours(conversation.turns[hit.turn : hit.turn + 2])
         return conversation, [passage_of_snippet(conversation.turns[hit.turn], hit.snippet)]
 
     def _show_source(self, conversation: Conversation | None, passages: list[Passage]) -> None:

@@ -48,7 +48,7 @@ class StartScreen(Page):
         key("start.choose", "enter", "Choose", "Take the highlighted way in", show=True),
         key("start.file", "f", "File", "Choose a file or a folder", show=True),
         key("start.paste", "p", "Paste", "Import a chat that you copied", show=True),
-        key("start.sample", "s", "Sample", "Import the sample conversations", show=True),
+        key("start.sample", "s", "Sample", "Import the sample conversation", show=True),
     ]
 
     def compose(self) -> ComposeResult:

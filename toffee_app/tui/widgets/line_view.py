@@ -31,7 +31,8 @@ class LineView(ScrollView, can_focus=True):
             console = self.app.console
             base = style + console.get_style(text.style)
             pieces = (Segment(piece.text.replace("\t", TAB), base + piece.style) for piece in text.render(console))
-            strip = self._strips[key] = Strip(pieces).adjust_cell_length(width, Style(bgcolor=style.bgcolor))
+            padding = Style(bgcolor=style.bgcolor, reverse=style.reverse)
+            strip = self._strips[key] = Strip(pieces).adjust_cell_length(width, padding)
         return strip
 
     def jump_to(self, y: int) -> None:
