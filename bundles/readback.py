@@ -11,7 +11,7 @@ _OPENING = re.compile(rf"^[^\n]{{0,300}}?((?:#{{1,2}} )?{TITLE}: )[^\n]*\n+Excer
 _LINE = re.compile(r"^[^\n]+$", re.MULTILINE)
 _HEADING = re.compile(r"#{0,3} ?<?([A-Za-z _]+)\d*>?")
 _ITEM = re.compile(r"\[([^\]]{1,40})\] (.+)")
-_QUALIFIED = re.compile(r"\(([^()]{1,80})\) (.+)")
+_QUALIFIED = re.compile(r"\(([^()]{1,200})\) (.+)")
 _SPEAKER = re.compile(r"(Me|AI|Pasted|Tool): ")
 _KINDS = {tag_of(name): kind for name, kind in SECTIONS.items()}
 

@@ -145,8 +145,11 @@ def _sections(bundle: Bundle) -> dict[str, list[str]]:
 
 def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
     by_type: dict[str, dict[str, None]] = defaultdict(dict)
-    for entity in entities:
-        if always_listed(entity) or not is_named_in(entity.text, other_text):
+    listed = [entity for entity in entities if always_listed(entity) or not is_named_in(entity.text, other_text)]
+    phrases = "\n".join(entity.text for entity in listed if " " in entity.text or "/" in entity.text)
+    for entity in listed:
+        # "Textract" adds nothing beside "Amazon Textract".
+        if always_listed(entity) or not is_named_in(entity.text, f"\n{phrases}\n".replace(f"\n{entity.text}\n", "\n")):
             by_type[one_line(entity.label) or "concept"][item_text(entity)] = None
     return [f"[{label}] {', '.join(names)}" for label, names in sorted(by_type.items())]
 

@@ -5,12 +5,12 @@ from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange
 from pipeline.features import exchange_features, excerpt_features
 from pipeline.grounds import rejected_in
-from pipeline.phrasing import shortened
+from pipeline.phrasing import in_reply_to
 from pipeline.scorer import Evidence
 from pipeline.statements import DIRECTIVE, Act, Statement, split_statements
 from pipeline.words import share_within
 
-CHOICE_THRESHOLD = 0.55
+_CHOICE_THRESHOLD = 0.6
 _PREFERENCE_THRESHOLD = 0.5
 _GOAL_THRESHOLD = 0.4
 _REQUEST_THRESHOLD = 0.2
@@ -108,7 +108,7 @@ def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> 
         return "preference"
     leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.15 * (not cues & (DIRECTIVE | {"change", "stance"}))
     is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1
-    if is_firm and statement.confidence + leaning >= CHOICE_THRESHOLD:
+    if is_firm and statement.confidence + leaning >= _CHOICE_THRESHOLD:
         return "decision"
     return "request" if is_request else "remark"
 
@@ -122,7 +122,7 @@ def subject_label(draft: Draft, statement: Statement) -> str:
         if earlier.act == "goal":
             break
         if "produce" in earlier.cues or (earlier.act == "decision" and not _points_back(earlier)):
-            return "re: " + shortened(earlier.text, _SUBJECT_CHARS).replace("(", "").replace(")", "")
+            return in_reply_to(earlier.text, _SUBJECT_CHARS)
     return ""
 
 

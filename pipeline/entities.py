@@ -1,6 +1,8 @@
 """Stage 2: the exact names that the work goes on with, typed."""
 
 import re
+import string
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,6 +17,7 @@ from pipeline.scorer import Evidence
 ENTITY_WORTH = 0.5
 _MIN_CHANCE = 0.025
 _MOST_ENTITIES = 150
+_MOST_IN_SERIES = 2  # of asset1, asset2, asset3 and so on
 _BLOCK_CHARS_READ = 12_000
 _EXTENSIONS = (
     "py|ipynb|js|jsx|mjs|ts|tsx|vue|svelte|json|jsonl|ya?ml|toml|ini|cfg|conf|env|lock|md|txt|rst|tex|html?|s?css|xml|csv|tsv"
@@ -62,8 +65,11 @@ class Name:
 def run(draft: Draft) -> None:
     found = names(draft)
     chances = scorer.predict("entity", [evidence(draft, name) for name in found])
+    series: Counter[str] = Counter()
     for name, chance in sorted(zip(found, chances, strict=True), key=lambda pair: -pair[1])[:_MOST_ENTITIES]:
-        if chance >= _MIN_CHANCE:
+        stem = name.text.rstrip(string.digits)
+        series[stem] += 1
+        if chance >= _MIN_CHANCE and (series[stem] <= _MOST_IN_SERIES or name.typed):
             label = next((label for mark, label in _TYPES if mark in name.marks), "concept")
             origin = "user" if name.typed else "assistant"
             draft.add("entity", name.text, [name.first, name.last], ENTITY_WORTH * chance, label=label, origin=origin)
@@ -98,11 +104,17 @@ def names(draft: Draft) -> list[Name]:
             name.last = unit
             name.turns.add(unit.turn)
             name.marks.add(mark)
-    return [
-        name
-        for name in found.values()
-        if name.marks != {"opening"} and (name.marks != {"literal"} or name.in_blocks > 1)
-    ]
+    return [name for name in found.values() if _is_name(draft, name)]
+
+
+def _is_name(draft: Draft, name: Name) -> bool:
+    if name.marks <= {"literal"}:
+        return name.in_blocks > 1
+    if name.marks <= {"kebab", "slashed"} and name.text.islower():
+        return name.in_blocks > 0 or name.typed > 0  # else it is "open-source" or "and/or"
+    # A capital that only styles a heading or opens a sentence makes no name of a common word.
+    is_common = name.text.istitle() and name.text.lower() in _lower_case_words(draft) and not name.typed
+    return name.marks != {"opening"} and not (is_common and name.marks <= {"opening", "label", "bold", "proper"})
 
 
 def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:

@@ -4,11 +4,15 @@ from bundles.wording import ASKED
 from pipeline import scorer
 from pipeline.draft import Draft
 from pipeline.notes import note_evidence, notes
-from pipeline.phrasing import joined
+from pipeline.decisions.proposals import closing_question
+from pipeline.phrasing import in_reply_to, joined
+from pipeline.statements import Statement
 from pipeline.acts import statements
 from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
+_BRIEF_TERMS = 3
+_QUESTION_CHARS = 100
 _MIN_WORTH_PER_TERM = 0.0014  # ranking would drop anything less as filler, unless a focus lifts it
 
 
@@ -27,7 +31,7 @@ def run(draft: Draft) -> None:
             # Not surely a decision, so it is quoted as something that the person asked for.
             draft.add("goal", statement.text, statement.units, statement.worth, label=ASKED)
         else:
-            draft.add("fact", statement.text, statement.units, statement.worth)
+            draft.add("fact", statement.text, statement.units, statement.worth, label=_question_label(draft, statement))
     cited = {
         passage for item in draft.items if item.kind in ("decision", "dead_end", "open") for passage in item.passages
     }
@@ -35,6 +39,18 @@ def run(draft: Draft) -> None:
         is_new = note.shape == "digest" or note.units[-1].passage not in cited
         if is_new and worth >= _MIN_WORTH_PER_TERM * len(note.terms) * (not draft.focus):
             draft.add("fact", note.text, note.units, worth)
+
+
+def _question_label(draft: Draft, statement: Statement) -> str:
+    """A brief answer, such as "about 40", needs its question."""
+    exchange = statement.exchange
+    is_brief = len(statement.terms) <= _BRIEF_TERMS and not statement.is_question
+    if not (is_brief and exchange.number and statement.units[0] is exchange.said[0]):
+        return ""
+    question = closing_question(draft.exchanges[exchange.number - 1])
+    if not question or not question.is_question or question.cues & {"offer", "chatter"}:
+        return ""
+    return in_reply_to(question.text, _QUESTION_CHARS)
 
 
 def _add_pasted_goal(draft: Draft) -> None:

@@ -64,7 +64,7 @@ def _sentences(draft: Draft, exchange: Exchange, units: list[Unit]) -> list[Note
             # "It ..." needs the sentence before it, which also stays a candidate by itself.
             if "dangling" not in previous.cues and "chatter" not in previous.cues:
                 found.append(_note(draft, exchange, [previous, unit]))
-    return [note for note in found if note.terms and not _only_introduces(note)]
+    return [note for note in found if _says_something(note)]
 
 
 def _subject(unit: Unit) -> list[Unit]:
@@ -74,9 +74,11 @@ def _subject(unit: Unit) -> list[Unit]:
     return [lead] if lead and is_label and (unit.form == "item" or lead.paragraph == unit.paragraph) else []
 
 
-def _only_introduces(note: Note) -> bool:
+def _says_something(note: Note) -> bool:
     last = note.units[-1]
-    return last.is_prose and last.text.endswith((":", "：")) and len(note.terms) <= 3
+    only_introduces = last.is_prose and last.text.endswith((":", "：")) and len(note.terms) <= 3
+    is_a_word = last.form == "sentence" and len(last.words) <= 1 and len(note.terms) <= 1
+    return bool(note.terms) and not only_introduces and not is_a_word
 
 
 def _command(draft: Draft, exchange: Exchange, block: Unit) -> Note:

@@ -42,6 +42,11 @@ def shortened(text: str, limit: int) -> str:
     return f"{text[: cut if cut > 0 else limit].rstrip(',;: ')} …"
 
 
+def in_reply_to(text: str, limit: int) -> str:
+    """A label, which is printed in brackets and so can hold none."""
+    return "re: " + shortened(text, limit).replace("(", "").replace(")", "")
+
+
 def error_line(unit: Unit) -> str:
     """The line of a pasted log that says what went wrong."""
     lines = unit.text.split("\n")

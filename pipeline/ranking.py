@@ -54,22 +54,25 @@ def _retire_replaced(draft: Draft) -> None:
 
 def _distinct(items: list[Item]) -> list[Item]:
     """One item for each wording. Said twice, it cites both turns, and its latest state counts."""
-    by_id: dict[str, Item] = {}
+    by_id: dict[str, list[Item]] = defaultdict(list)
     for item in items:
         # The last request may repeat a goal word for word, and is still an item of its own.
         role = LAST_REQUEST if item.label.startswith(LAST_REQUEST) else item.kind
         item.id = item_id(item.source, role, item.text)
-        if (twin := by_id.get(item.id)) and not (item.kind == "code" and item.status != "active"):
-            item.score = max(item.score, twin.score)
-            if twin.origin == "carried":
-                item.origin = twin.origin
-            if item.kind != "code":
-                item.turns = sorted({*twin.turns, *item.turns})
-                item.passages = list(dict.fromkeys(twin.passages + item.passages))
-        elif twin:
-            continue
-        by_id[item.id] = item
-    return list(by_id.values())
+        if not (item.kind == "code" and item.status != "active" and item.id in by_id):
+            by_id[item.id].append(item)
+    return [_joined(twins) if len(twins) > 1 else twins[0] for twins in by_id.values()]
+
+
+def _joined(twins: list[Item]) -> Item:
+    item = twins[-1]
+    item.score = max(twin.score for twin in twins)
+    if any(twin.origin == "carried" for twin in twins):
+        item.origin = "carried"
+    if item.kind != "code":
+        item.turns = sorted({turn for twin in twins for turn in twin.turns})
+        item.passages = list(dict.fromkeys(passage for twin in twins for passage in twin.passages))
+    return item
 
 
 def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozenset[str]]) -> None:

@@ -5,13 +5,15 @@ from typing import Literal
 
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.phrasing import joined
+from pipeline.phrasing import error_line, joined
 
 Act = Literal["goal", "decision", "preference", "request", "question", "open", "remark"]
 
 MAX_CHARS = 290
 DIRECTIVE = frozenset({"order", "choose", "commit", "want", "produce", "imperative", "refuse", "lasting"})
 _OWN_ACTS = {"lasting", "later", "tried", "commit"}
+_CHOOSES = {"order", "choose", "commit", "refuse", "lasting"}
+_ERROR_BLOCK_CHARS = 300
 _CONTEXT_CHARS = 150
 _SHORT_LINE_CHARS = 60
 
@@ -32,6 +34,8 @@ class Statement:
         self.units, self.text = units, joined(draft, units)
         self.terms = frozenset().union(*(unit.terms for unit in units))
         self.cues = frozenset().union(*(unit.cues for unit in units))
+        if not self.cues & _CHOOSES and (error := _errors_shown(draft).get(units[-1])):
+            self.text = f"{self.text.rstrip('.')}{' ' if self.text.endswith('?') else ': '}{error}"
         return self
 
     @property
@@ -45,6 +49,14 @@ def split_statements(draft: Draft) -> list[Statement]:
         Statement(exchange, units).holding(draft, units) for exchange in draft.exchanges for units in _groups(exchange)
     )
     return [statement for statement in found if statement.terms]
+
+
+@once
+def _errors_shown(draft: Draft) -> dict[Unit, str]:
+    """ "I get this error" says nothing without the line that follows it."""
+    blocks = (unit for exchange in draft.exchanges for unit in exchange.prompt if not unit.is_prose)
+    output = (unit for unit in blocks if unit.form == "log" or len(unit.text) <= _ERROR_BLOCK_CHARS)
+    return {unit.lead: line for unit in output if unit.lead and (line := error_line(unit))}
 
 
 def _asks(unit: Unit) -> bool:

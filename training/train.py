@@ -26,16 +26,29 @@ class Recipe(NamedTuple):
     depth: int
     leaf: int
     word_penalty: float
+    raising: tuple[str, ...] = ()  # features that may only raise the score, which steadies a model with few examples
+    lowering: tuple[str, ...] = ()
 
 
 RECIPES = {
-    "statement": Recipe("log", 90, 5, 20, 4),
-    "choice": Recipe("logit", 140, 5, 15, 2),
+    "statement": Recipe("log", 130, 4, 20, 4),
+    "choice": Recipe("logit", 160, 5, 15, 2),
     "preference": Recipe("logit", 100, 3, 15, 2),
     "goal": Recipe("logit", 100, 3, 15, 3),
     "note": Recipe("log", 130, 4, 60, 10),
     "entity": Recipe("logit", 130, 4, 30, 10),
-    "work": Recipe("logit", 110, 5, 12, 6),
+    "work": Recipe(
+        "logit",
+        170,
+        4,
+        12,
+        6,
+        raising=("progress", "versions", "set_apart", "symbols", "named", "in_last_answer", "answer_like_last"),
+        lowering=(
+            *("exchanges_left", "works_left", "later_peers", "like_later", "within_later", "answer_like_later"),
+            *("broken", "elided", "reaction_failure", "explains", "prompt_is_question", "prompt_ask"),
+        ),
+    ),
 }
 
 
@@ -55,7 +68,8 @@ def _train_one(chats: list[Rows], recipe: Recipe) -> Scorer:
         "min_samples_leaf": recipe.leaf,
         "learning_rate": 0.05,
         "l2_regularization": 3.0,
-        "max_features": 0.25,
+        "max_features": 0.12,
+        "monotonic_cst": [(name in recipe.raising) - (name in recipe.lowering) for name in names],
         "max_bins": 48,
         "early_stopping": False,
         "random_state": 0,

@@ -2,7 +2,7 @@
 
 import re
 
-from bundles.model import Item, item_id
+from bundles.model import Item, Passage, item_id
 from pipeline import scorer
 from pipeline.analysis import once, usage
 from pipeline.code.versions import linked_works
@@ -13,9 +13,10 @@ from pipeline.phrasing import shortened
 from pipeline.scorer import Evidence
 from pipeline.words import likeness, share_within
 
-WORK_WORTH = 6.0
-SHARP = 1.3
-SIZE_POWER = 0.3
+WORK_WORTH = 7.0
+_DOUBT_POWER = 1.3  # a doubtful piece of work costs as much room as a sure one, and may mislead
+_SIZE_POWER = 0.3
+_STALE_SHARE = 0.2
 _MIN_CHANCE = 0.04
 _LOOK_AHEAD = 12  # later works that one is compared with
 _SHELLS = ("bash", "sh", "shell", "console", "powershell", "cmd", "zsh")
@@ -32,18 +33,31 @@ def run(draft: Draft) -> None:
         if _is_pointed_at(work, pointers) or work.is_artifact:
             chance = max(chance, 0.8)
         if chance >= _MIN_CHANCE:
-            items[work] = _add(draft, work, WORK_WORTH * chance**SHARP * _size_factor(work))
+            items[work] = _add(draft, work, WORK_WORTH * chance**_DOUBT_POWER * _size_factor(work))
+    replaced: dict[int, list[tuple[Passage, Work]]] = {}
     for work in linked_works(draft):
         newest = _newest(work)
         if work is not newest and newest in items and work not in newest.patches and work.text != newest.text:
             replacement = item_id(draft.source.id, "code", items[newest].text)
             _add(draft, work, 0.0, status="superseded", superseded_by=replacement)
+            replaced.setdefault(work.turn, []).append((work.passage, newest))
+    _demote_stale(draft, replaced)
     _retire_carried(draft, items)
+
+
+def _demote_stale(draft: Draft, replaced: dict[int, list[tuple[Passage, Work]]]) -> None:
+    """A sentence or a name that was last seen in a replaced version, and is not in the latest, is out of date."""
+    for item in draft.items:
+        if item.kind in ("fact", "entity") and item.origin == "assistant" and item.passages:
+            seen = item.passages[-1]
+            for old, newest in replaced.get(seen.turn, ()):
+                if old.start <= seen.start and seen.end <= old.end and item.text not in newest.text:
+                    item.score *= _STALE_SHARE
 
 
 def _size_factor(work: Work) -> float:
     """A longer piece holds more of the work, though less than in proportion."""
-    return float((len(work.text) / 1000) ** SIZE_POWER)
+    return float((len(work.text) / 1000) ** _SIZE_POWER)
 
 
 def _newest(work: Work) -> Work:

@@ -120,14 +120,14 @@ def _drafted_text(draft: Draft, exchange: Exchange, units: list[Unit]) -> Work |
     text = re.sub(r"^> ?", "", text, flags=re.MULTILINE) if body[0].quoted or body[-1].quoted else text
     if len(text) < _MIN_TEXT_CHARS:
         return None
-    request = next((unit for unit in exchange.said if unit.cues & {"produce", "draft"}), None)
+    requests = [unit for unit in exchange.said if unit.cues & {"produce", "draft"}] or exchange.said[-1:]
     return Work(
         exchange,
         body,
         text,
         is_code=False,
         terms=frozenset().union(*(unit.terms for unit in body)),
-        purpose=shortened(joined(draft, [request]), 60) if request else "",
+        purpose=f'answer to "{shortened(joined(draft, requests[:1]), 60)}"' if requests else "",
         lines=frozenset(unit.text for unit in body if len(unit.text) > 15),
         set_apart=set_apart,
     )

@@ -90,8 +90,9 @@ def add_last_request(draft: Draft) -> None:
     state = "answered" if exchange.answer else "not answered yet"
     if exchange.answer and _was_cut_off(draft, exchange.answer[-1]):
         state = "the answer may be cut off"
+    text = last[0].text if len(last) == 1 else joined(draft, units)
     kind: Kind = "goal" if state == "answered" else "open"
-    draft.add(kind, joined(draft, units), units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
+    draft.add(kind, text, units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
     for statement in last:
         statement.taken |= statement.act in ("question", "remark", "request")
 

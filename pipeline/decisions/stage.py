@@ -16,7 +16,6 @@ from pipeline.tool_calls import add_answered_questions, add_failed_commands
 from pipeline.words import words_of
 
 DECISION_WORTH = 2.5
-WITH_OUTCOME = True
 _EXACT_WORD = re.compile(r"`|\d|[a-z][_.][a-z]{2}|[a-z][A-Z]|[a-z] [A-Z]")
 
 
@@ -72,7 +71,7 @@ def _replaced_according_to_answer(draft: Draft, statement: Statement) -> list[st
 def _outcome(draft: Draft, statement: Statement) -> Unit | None:
     """The assistant's word on how it carried an order out, where that adds an exact name or value."""
     reaction = draft.exchanges[statement.exchange.number + 1 :][:1]
-    if not WITH_OUTCOME or (reaction and reaction[0].cues & {"failure", "refuse"}):
+    if reaction and reaction[0].cues & {"failure", "refuse"}:
         return None
     reports = [
         unit
