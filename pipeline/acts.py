@@ -2,7 +2,7 @@
 
 from pipeline import scorer
 from pipeline.analysis import once
-from pipeline.draft import Draft, Exchange
+from pipeline.draft import Draft, Exchange, Unit
 from pipeline.features import exchange_features, excerpt_features
 from pipeline.grounds import rejected_in
 from pipeline.phrasing import in_reply_to
@@ -17,6 +17,7 @@ _REQUEST_THRESHOLD = 0.2
 RECENT_EXCHANGES = 6
 _SURE = 0.9
 _SHORT_PROMPT_UNITS = 6
+_APPROVED_TERMS = 5
 _SUBJECT_CHARS = 60
 _OPENING = 8  # statements among which a goal is always found
 _ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
@@ -84,14 +85,19 @@ def _settles(draft: Draft, statement: Statement) -> bool:
         return False
     if len(statement.exchange.prompt) > _SHORT_PROMPT_UNITS and statement.confidence < _REQUEST_THRESHOLD * 1.5:
         return False
-    if "commit" in cues:
+    proposed = _previous(draft, statement).answer_terms
+    if "commit" in cues or any(_approves(unit, proposed) for unit in statement.units):
         return True
     if not cues & {"refuse", "order", "choose"}:
         return False
     # An order that sets one thing against another, or a "no" to what was just proposed.
-    proposed = _previous(draft, statement).answer_terms
     refused = [draft.lexicon.terms(phrase) for phrase in rejected_in(draft, statement.text)]
     return any(terms <= proposed or ("change" in cues and "refuse" not in cues) for terms in refused)
+
+
+def _approves(unit: Unit, proposed: frozenset[str]) -> bool:
+    """ "The append-only table is fine", of something that was just proposed."""
+    return "approves" in unit.cues and 1 < len(unit.terms) <= _APPROVED_TERMS and len(unit.terms - proposed) <= 1
 
 
 def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> Act:

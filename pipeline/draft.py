@@ -29,6 +29,7 @@ class Unit:
     language: str = ""
     quoted: bool = False
     fenced: bool = False
+    interim: bool = False  # an agent's remark between two tool calls
     lead: "Unit | None" = None  # the heading, list item, table head or introduction that it stands under
     words: list[str] = field(default_factory=list)
     terms: frozenset[str] = frozenset()

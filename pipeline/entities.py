@@ -94,7 +94,7 @@ def names(draft: Draft) -> list[Name]:
         raw = draft.conversation.turns[unit.turn].content[unit.start : min(unit.end, unit.start + _BLOCK_CHARS_READ)]
         for text, mark in dict.fromkeys(_mentions(unit, raw)):
             key = text.lower()
-            if key in draft.lexicon.stop or "REDACTED" in text:
+            if key.replace("’", "'") in draft.lexicon.stop or "REDACTED" in text:
                 continue
             name = found.get(key) or found.setdefault(key, Name(text, unit, unit))
             if unit is not name.last or not name.marks:

@@ -8,6 +8,7 @@ from pipeline.words import words_of
 
 _PHRASE = r"((?:[^,;:.!?()，；。！？、]|[.,](?=[\w-])){2,60}?)"
 _PHRASE_END = r"(?= ?(?:$|[;:!?()，；。！？、]|[.,](?![\w-])|<since>|<so_that>|<boundary>))"
+_VALUE = r"(?<![\w.,])(\d[\w.,%]{0,12}(?: \w{1,15}){0,2}?)"
 _CLAUSE = r"((?:[^;.!?；。！？]|\.(?=\w)){4,200})"
 _CLAUSE_START = r"(?:^|(?<=[.!?;,。！？，、]))\s*"
 _SENTENCE_START = r"(?:^|(?<=[.!?;。！？]))\s*"
@@ -21,6 +22,8 @@ def rejected_in(draft: Draft, text: str) -> list[str]:
         rf"{_CLAUSE_START}{_PHRASE} ?<dropped>",
     )
     found = [match[1].strip() for template in templates for match in draft.lexicon.pattern(template).finditer(text)]
+    # "48h is too harsh" rejects the value, where "the logo is too small" does not reject the logo.
+    found += draft.lexicon.pattern(rf"{_VALUE} <excessive>").findall(text)
     return [phrase for phrase in dict.fromkeys(found) if draft.lexicon.terms(phrase) and not _is_idiom(draft, phrase)]
 
 

@@ -11,6 +11,7 @@ from pipeline.acts import statements
 from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
+_INTERIM_SHARE = 0.1  # "Now the tests." is worth little once the agent has given its report
 _BRIEF_TERMS = 3
 _QUESTION_CHARS = 100
 _MIN_WORTH_PER_TERM = 0.0014  # ranking would drop anything less as filler, unless a focus lifts it
@@ -36,6 +37,8 @@ def run(draft: Draft) -> None:
         passage for item in draft.items if item.kind in ("decision", "dead_end", "open") for passage in item.passages
     }
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
+        if note.units[0].interim and "cause" not in note.cues:
+            worth *= _INTERIM_SHARE
         is_new = note.shape == "digest" or note.units[-1].passage not in cited
         if is_new and worth >= _MIN_WORTH_PER_TERM * len(note.terms) * (not draft.focus):
             draft.add("fact", note.text, note.units, worth)

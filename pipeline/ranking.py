@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from bundles.fit import item_cost
 from bundles.model import Item, item_id
-from bundles.wording import LAST_REQUEST
+from bundles.wording import ASKED, LAST_REQUEST
 from pipeline.analysis import usage
 from pipeline.decisions.supersede import is_choice, supersede
 from pipeline.draft import Draft
@@ -65,7 +65,8 @@ def _distinct(items: list[Item]) -> list[Item]:
 
 
 def _joined(twins: list[Item]) -> Item:
-    item = twins[-1]
+    # Asking for the goal again does not make it a passing request.
+    item = next((twin for twin in reversed(twins) if twin.label != ASKED), twins[-1])
     item.score = max(twin.score for twin in twins)
     if any(twin.origin == "carried" for twin in twins):
         item.origin = "carried"

@@ -10,7 +10,7 @@ from pipeline.phrasing import error_line, shortened
 
 _LOOKS_ONLY = re.compile(
     r"(?:ls|cat|sed|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|rm|mkdir|mv|cp|kill|pkill|test|apply_patch"
-    r"|git (?:status|diff|log|show|branch|add|rev-parse))\b"
+    r"|git (?:status|diff|log|show|branch|add|rev-parse|ls-files|check-ignore))\b"
 )
 _PREAMBLE = re.compile(r"^(?:cd \S+ ?(?:&&|;) ?)+")
 _COMMAND_CHARS = 160
@@ -27,10 +27,10 @@ def _last_runs(draft: Draft, ok: bool) -> list[tuple[str, list[Turn]]]:
     runs: dict[str, list[Turn]] = {}
     for turn in _calls(draft):
         if turn.tool and turn.tool.ok is not None:
-            command = _PREAMBLE.sub("", turn.tool.command.strip())
-            if command and "\n" not in command and len(command) <= _COMMAND_CHARS and not _LOOKS_ONLY.match(command):
-                if "|" in command:
-                    continue  # the exit code is the last program's
+            command = _PREAMBLE.sub("", turn.tool.command.strip()).removesuffix(" 2>&1")
+            # A pipeline's exit code is only its last program's.
+            is_single = 0 < len(command) <= _COMMAND_CHARS and "\n" not in command and "|" not in command
+            if is_single and not _LOOKS_ONLY.match(command):
                 runs.setdefault(command, []).append(turn)
     ended = [(command, turns) for command, turns in runs.items() if turns[-1].tool and turns[-1].tool.ok is ok]
     return sorted(ended, key=lambda run: (-len(run[1]), -run[1][-1].index))[:_MOST_COMMANDS]
@@ -60,10 +60,10 @@ def add_tool_facts(draft: Draft) -> None:
         for name in turn.tool.changed if turn.tool and turn.tool.ok is not False else ():
             path = PurePosixPath(name.replace("\\", "/"))
             changed[str(path.relative_to(root)) if root.parts and path.is_relative_to(root) else name] = turn.index
-    names = sorted(changed, key=changed.__getitem__)
-    for start in range(0, len(names), _FILES_PER_ITEM):
-        group = names[start : start + _FILES_PER_ITEM]
-        _add(draft, "fact", f"Files changed: {', '.join(group)}", sorted({changed[name] for name in group}), 2.0)
+    latest_first = sorted(changed, key=changed.__getitem__, reverse=True)
+    for age, start in enumerate(range(0, len(latest_first), _FILES_PER_ITEM), 1):
+        group = latest_first[start : start + _FILES_PER_ITEM][::-1]
+        _add(draft, "fact", f"Files changed: {', '.join(group)}", sorted({changed[name] for name in group}), 3.0 / age)
 
 
 def add_answered_questions(draft: Draft, worth: float) -> None:

@@ -17,6 +17,7 @@ WORK_WORTH = 7.0
 _DOUBT_POWER = 1.3  # a doubtful piece of work costs as much room as a sure one, and may mislead
 _SIZE_POWER = 0.3
 _STALE_SHARE = 0.2
+_ON_DISK_SHARE = 0.25  # an agent wrote the real files, which the next one can read
 _MIN_CHANCE = 0.04
 _LOOK_AHEAD = 12  # later works that one is compared with
 _SHELLS = ("bash", "sh", "shell", "console", "powershell", "cmd", "zsh")
@@ -28,12 +29,14 @@ def run(draft: Draft) -> None:
     pointers = [item for item in draft.items if item.kind == "code" and item.origin == "model"]
     draft.items = [item for item in draft.items if not (item.kind == "code" and item.origin == "model")]
     latest = latest_works(draft)
+    on_disk = any(turn.tool and turn.tool.changed for turn in draft.conversation.turns)
     items: dict[Work, Item] = {}
     for work, chance in zip(latest, scorer.predict("work", work_evidence(draft)), strict=True):
         if _is_pointed_at(work, pointers) or work.is_artifact:
             chance = max(chance, 0.8)
         if chance >= _MIN_CHANCE:
-            items[work] = _add(draft, work, WORK_WORTH * chance**_DOUBT_POWER * _size_factor(work))
+            share = _ON_DISK_SHARE if work.is_code and on_disk else 1.0
+            items[work] = _add(draft, work, WORK_WORTH * share * chance**_DOUBT_POWER * _size_factor(work))
     replaced: dict[int, list[tuple[Passage, Work]]] = {}
     for work in linked_works(draft):
         newest = _newest(work)

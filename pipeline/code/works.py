@@ -72,7 +72,8 @@ def works_of(draft: Draft, exchange: Exchange) -> Iterator[Work]:
         if unit.form == "code" and len(unit.text) >= _MIN_CODE_CHARS:
             yield _code(draft, exchange, unit)
     for _, turn in groupby(exchange.answer, lambda unit: unit.turn):
-        if work := _drafted_text(draft, exchange, list(turn)):
+        units = list(turn)
+        if not units[0].interim and (work := _drafted_text(draft, exchange, units)):
             yield work
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pipeline.decisions.proposals import Menu, Option, closing_question, menus, offered_work, proposed_fix, recommendation
-from pipeline.decisions.references import Reference, affirming_clauses, find, named, references
+from pipeline.decisions.references import Reference, affirming_clauses, find, leads_clause, named, references
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined
 from pipeline.statements import DIRECTIVE
@@ -63,7 +63,10 @@ def _from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
             continue
         for clause in affirming_clauses(draft, unit):
             for pointer, reference in references(draft, unit, clause):
-                choose([*offered, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
+                # "Start on block number 1" is no pick from whatever list came last.
+                is_plain = leads_clause(draft, clause, pointer) or "commit" in unit.cues
+                candidates = [menu for menu in offered if menu.to_choose_from or is_plain]
+                choose([*candidates, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
             for menu in offered if not chosen else ():
                 if option := named(draft, menu, unit, clause):
                     chosen[option] = (menu, unit, "")
@@ -102,31 +105,37 @@ def _accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
         return
     if exchange.said[0].cues & {"refuse", "negation"} and exchange.said[0] is not reply:
         return
-    question, advice = closing_question(previous), recommendation(previous)
-    offer = question if question and "offer" in question.cues and "chatter" not in question.cues else None
-    if offer and not draft.lexicon.pattern("<offering>").search(offer.text) and not offer.is_question:
-        offer = None
     # "Yes" may only answer a question of fact, and "I agree" is about the answer, not about its closing offer.
-    if offer and "agree" not in reply.cues and not draft.lexicon.pattern("<or>").search(offer.text):
-        work = offered_work(draft, offer)
-        if len(offer.terms) >= 2 and "pointer" not in draft.lexicon.cues(words_of(work)[:4]):
-            yield Pick(work, [offer], reply)
-            return
-    if not offer and not _adopts(draft, reply):
-        return
-    if advice and (advised := recommended_option(draft, previous, advice)):
-        yield as_pick(*advised, reply)
-    elif proposal := advice or _offered_fix(previous, offer, reply):
-        yield Pick(joined(draft, [proposal]), [proposal], reply)
+    offer = None if "agree" in reply.cues else _offer(draft, previous)
+    work = offered_work(draft, offer) if offer else ""
+    points_back = "pointer" in draft.lexicon.cues(words_of(work)[:4])
+    if offer and len(offer.terms) >= 2 and not points_back:
+        is_whole = work in (offer.text.rstrip("?？.。 "), "")
+        yield Pick(f'Yes to "{offer.text}"' if is_whole else work, [offer], reply)
+    elif _adopts(draft, reply) or (offer and offer.is_question and not reply.cues & (DIRECTIVE | {"how_to"})):
+        advice = recommendation(previous)
+        if advice and (advised := recommended_option(draft, previous, advice)):
+            yield as_pick(*advised, reply)
+        elif proposal := advice or _fix_carried_out(previous, exchange):
+            yield Pick(joined(draft, [proposal]), [proposal], reply)
+        elif offer and len(offer.terms) >= 2:
+            yield Pick(f'Yes to "{offer.text}"', [offer], reply)
 
 
-def _offered_fix(previous: Exchange, offer: Unit | None, reply: Unit) -> Unit | None:
-    """What "that" is in "Want me to apply that?", unless the reply goes on to give an order of its own."""
-    has_code = any(unit.form == "code" for unit in previous.answer)
-    if not offer or not offer.is_question or (reply.cues & DIRECTIVE and "adopt" not in reply.cues):
+def _fix_carried_out(previous: Exchange, exchange: Exchange) -> Unit | None:
+    """What "that" stood for shows in the answer that follows."""
+    fix = proposed_fix(previous, exchange.answer_terms, or_done=False)
+    is_plain = fix and fix.cues & {"fix", "recommend"} and not fix.cues & {"pleasantry", "introduces"}
+    return fix if fix and is_plain and (fix.terms & exchange.answer_terms or len(previous.answer) <= _REPLY_UNITS) else None
+
+
+def _offer(draft: Draft, answered: Exchange) -> Unit | None:
+    """A closing offer of one thing, which a plain yes accepts."""
+    question = closing_question(answered)
+    if not question or "offer" not in question.cues or "chatter" in question.cues:
         return None
-    fix = proposed_fix(previous, offer.terms)
-    return fix if fix and (has_code or fix.terms & offer.terms or "fix" in fix.cues) else None
+    is_offer = question.is_question or draft.lexicon.pattern("<offering>").search(question.text)
+    return question if is_offer and not draft.lexicon.pattern("<or>").search(question.text) else None
 
 
 def _adopts(draft: Draft, reply: Unit) -> bool:

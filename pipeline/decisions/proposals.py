@@ -47,7 +47,7 @@ def _menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     open_menus: dict[tuple[str, int, str], Menu] = {}
     keyed = draft.lexicon.pattern(_KEYED)
     for position, unit in enumerate(exchange.answer):
-        if not unit.is_prose or (unit.form == "row" and unit.lead is None):
+        if not unit.is_prose or unit.interim or (unit.form == "row" and unit.lead is None):
             continue
         match = keyed.match(unit.text)
         if not match and unit.form not in ("item", "row"):
@@ -93,9 +93,10 @@ def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:
     """A closing "Want X, or Y?" is a menu of two."""
     question = closing_question(exchange)
     halves = draft.lexicon.pattern(r",? *<or> *").split(offered_work(draft, question)) if question else []
-    # "Is it a cat or a dog?" asks for a fact.
-    if not question or len(halves) != 2 or not all(halves) or not question.cues & {"offer", "alternatives"}:
+    if not question or len(halves) != 2 or not all(halves):
         return None
+    if "ask" in question.cues and not question.cues & {"offer", "alternatives"}:
+        return None  # "Is it a cat or a dog?" asks for a fact
     halves[0] = re.split(r": |：", halves[0])[-1]
     return Menu([Option("", shortened(half, _NAME_CHARS), half, [question]) for half in halves], to_choose_from=True)
 
@@ -107,8 +108,11 @@ def closing_question(exchange: Exchange) -> Unit | None:
 
 
 def offered_work(draft: Draft, offer: Unit) -> str:
-    """ "Want me to add tests?" gives "add tests"."""
-    return draft.lexicon.pattern(r"^.{0,40}?<offering>[ ,]*").sub("", offer.text.lstrip("¿")).rstrip("?？.。 ")
+    """ "Want me to add tests?" gives "add tests". "If you want X, I can do Y" stays whole, as it needs both."""
+    text = offer.text.lstrip("¿")
+    opening = draft.lexicon.pattern(r"^.{0,40}?<offering>[ ,]*(?:<offering>[ ,]*)?").match(text)
+    work = text[opening.end() :] if opening else text
+    return (text if "if" in offer.cues and draft.lexicon.pattern(", <offering>").search(work) else work).rstrip("?？.。 ")
 
 
 def recommendation(exchange: Exchange) -> Unit | None:
@@ -116,16 +120,17 @@ def recommendation(exchange: Exchange) -> Unit | None:
     return advice[-1] if advice else None
 
 
-def proposed_fix(exchange: Exchange, about: frozenset[str] = frozenset()) -> Unit | None:
-    """The sentence that says what to do: the one nearest to `about`, else the earliest."""
+def proposed_fix(exchange: Exchange, about: frozenset[str] = frozenset(), or_done: bool = True) -> Unit | None:
+    """The sentence that says what to do, or what was done: the one nearest to `about`, else the earliest."""
     fixes = [
         unit
         for unit in exchange.answer
         if unit.form in ("sentence", "item")
-        and unit.cues & {"fix", "recommend", "done"}
+        and (unit.cues & {"fix", "recommend"} or (or_done and "done" in unit.cues))
+        and not unit.interim
         and not unit.cues & {"chatter", "dangling", "offer"}
         and len(unit.terms) >= 2
     ]
     leads = [unit.lead for unit in exchange.answer if unit.form == "code" and unit.lead and len(unit.lead.terms) >= 3]
-    fixes += [lead for lead in leads if not lead.cues & {"chatter", "dangling"}]
+    fixes += [lead for lead in leads if not lead.cues & {"chatter", "dangling"} and (or_done or "done" not in lead.cues)]
     return max(fixes, key=lambda unit: len(unit.terms & about), default=None)

@@ -53,9 +53,12 @@ def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Ref
 
 def _is_chosen(draft: Draft, unit: Unit, clause: str, pointer: str) -> bool:
     """ "In the case of number 3, ..." only talks about an option."""
-    before = clause.partition(pointer)[0].strip()
-    leads_clause = draft.lexicon.pattern("(?:<picking> ?)*").fullmatch(before) is not None
-    return leads_clause or bool(unit.cues & _CHOOSES)
+    return leads_clause(draft, clause, pointer) or bool(unit.cues & _CHOOSES)
+
+
+def leads_clause(draft: Draft, clause: str, pointer: str) -> bool:
+    before = draft.lexicon.pattern("<picking>|<choosing>").sub(" ", clause.partition(pointer)[0])
+    return not words_of(before)
 
 
 def _is_aside(unit: Unit, pointer: str) -> bool:
@@ -78,14 +81,13 @@ def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
     names = [draft.lexicon.terms(option.name) for option in menu.options[:12]]
     own = [name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names)]
     hits = [at for at, name in enumerate(own) if name & terms]
-    opens = len(draft.lexicon.terms(unit.text.partition(clause)[0])) <= 1 and not unit.is_question
+    opens = len(draft.lexicon.terms(unit.text.partition(clause)[0])) <= 2 and not unit.is_question
     is_bare = menu.to_choose_from and opens and 0 < len(terms) <= _NAMING_TERMS
-    if len(hits) == 1:
+    if len(hits) == 1 and (not unit.is_question or "commit" in unit.cues):
         at = hits[0]
         chooses = bool(draft.lexicon.cues(words_of(clause)) & {"choose", "commit"}) and len(terms) <= 2 * _NAMING_TERMS
-        needed = len(own[at]) / 2 if menu.to_choose_from else len(own[at])
-        # What the person calls the option must be mostly its name, or it is a variant of their own.
-        if (chooses and len(own[at] & terms) >= min(needed, len(terms))) or (is_bare and terms <= names[at]):
+        is_named = len(own[at] & terms) >= min(len(own[at]) / 2, len(terms)) if menu.to_choose_from else names[at] <= terms
+        if (chooses and is_named) or (is_bare and terms <= names[at]):
             return menu.options[at]
     described = [option for option in menu.options if is_bare and terms <= draft.lexicon.terms(option.text)]
     return described[0] if len(described) == 1 and draft.lexicon.pattern("<one>").search(clause) else None

@@ -14,6 +14,7 @@ from pipeline.phrasing import without_filler
 from pipeline.words import terms_of, words_of
 
 _SPEAKERS: dict[str, Origin] = {"user": "user", "assistant": "assistant", "attachment": "pasted"}
+_CLAUSE_CUES = {"order", "commit", "lasting", "adopt", "approves"}
 _BLOCK_CHARS_READ = 20_000
 
 
@@ -21,7 +22,9 @@ def run(draft: Draft) -> None:
     if draft.redact:
         _redact(draft)
     answered: set[str] = set()
-    for turn in draft.conversation.turns[draft.turns.start : draft.turns.stop]:
+    turns = draft.conversation.turns[draft.turns.start : draft.turns.stop]
+    interim = _interim_turns(turns)
+    for turn in turns:
         draft.source.tokens += count_tokens(turn.content)
         if turn.role == "tool":
             continue
@@ -30,8 +33,26 @@ def run(draft: Draft) -> None:
             mark_pasted(units, answered)
         elif turn.role == "assistant":
             answered.update(unit.text for unit in units)
+            for unit in units if turn.index in interim else ():
+                unit.interim = True
         draft.units += units
     draft.exchanges = _exchanges(draft.units)
+
+
+def _interim_turns(turns: list[Turn]) -> set[int]:
+    """Where an agent goes on to call a tool, and then speaks again before the person does."""
+    interim: set[int] = set()
+    speaks_again = calls_tool = False
+    for turn in reversed(turns):
+        if turn.role == "assistant":
+            if speaks_again and calls_tool:
+                interim.add(turn.index)
+            speaks_again = True
+        elif turn.role == "user":
+            speaks_again = calls_tool = False
+        elif turn.tool:
+            calls_tool = speaks_again
+    return interim
 
 
 def _redact(draft: Draft) -> None:
@@ -81,8 +102,9 @@ def _clause_cues(draft: Draft, text: str) -> frozenset[str]:
     """Cues that open a sentence also count behind "ok, so", and orders count at the start of any clause."""
     bare = without_filler(draft, text)
     cues = draft.lexicon.cues(words_of(bare)) if bare != text else frozenset()
-    for clause in draft.lexicon.pattern(r"(?:[,;，；] ?| <clause_link> )+").split(bare)[1:]:
-        cues |= draft.lexicon.cues(words_of(without_filler(draft, clause))) & {"order", "commit", "lasting"}
+    clauses = draft.lexicon.pattern(r"(?:[,;，；] ?| <clause_link> )+").split(bare)
+    for clause in clauses if len(clauses) > 1 else ():
+        cues |= draft.lexicon.cues(words_of(without_filler(draft, clause))) & _CLAUSE_CUES
     return cues
 
 
