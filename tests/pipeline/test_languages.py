@@ -4,7 +4,9 @@ from importlib.resources import files
 
 import pytest
 
+from pipeline.cues import Lexicon
 from pipeline.run import extract
+from pipeline.words import words_of
 from tests.chats import chat
 
 # A decision | a pick | a standing preference | a fix | its failure | a question
@@ -92,3 +94,133 @@ def test_question_is_no_decision(language):
 def test_accepted_offer(language, offer, reply):
     [decision] = found("decision", language, offer, reply, "OK.")
     assert "pytest" in decision.text.lower()
+
+
+def cues(language, text):
+    return Lexicon((language,)).cues(words_of(text))
+
+
+@pytest.mark.parametrize(
+    ("language", "description"),
+    [
+        ("es", "Mi app corre en AWS y usa Postgres."),
+        ("pt", "Meu app roda na AWS e usa Postgres."),
+        ("fr", "Mon appli tourne sur AWS et utilise Postgres."),
+        ("de", "Ich habe Ubuntu und verwende Postgres."),
+        ("ru", "Заменил MySQL на Mongo, изменилось только время ответа."),
+        ("it", "La mia app gira su AWS e usa Postgres."),
+        ("nl", "Ik heb Django en gebruik Postgres."),
+        ("nl", "FastAPI is een framework om API's te bouwen, geen complete webserver."),
+        ("nl", "Pas gisteren zag ik Redis."),
+        ("zh", "我们用的是 MySQL，采用主从架构。"),
+        ("zh", "ORM 会把对象转换成 SQL。"),
+        ("ja", "今はPostgresを使っています。"),
+        ("ja", "DjangoはORMを使います。"),
+        ("ko", "성능은 인덱스로 결정됩니다."),
+        ("ko", "ORM은 객체를 SQL로 바꿔서 작업을 줄여 주는 도구입니다."),
+        # "Always" about what happens is no standing preference.
+        ("es", "Siempre me sale este aviso."),
+        ("pt", "Sempre aparece esse aviso."),
+        ("fr", "Le service est désormais payant."),
+        ("de", "In Zukunft wird Redis teurer."),
+        ("ru", "Всегда выскакивает это предупреждение."),
+        ("it", "In futuro Redis costerà di più."),
+        ("nl", "Altijd als ik Redis start duurt het lang."),
+        ("zh", "始终连不上 Redis。"),
+        ("ja", "毎回夜中に落ちます。"),
+        ("ko", "항상 밤에 죽어요."),
+    ],
+)
+def test_description_instructs_nothing(language, description):
+    draft = extract(chat(said(language)[5], "OK.", description, "OK."))
+    assert language in draft.lexicon.languages
+    assert not draft.exchanges[1].cues & {"order", "commit", "lasting"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("es", "Si vamos a usar Redis, la caché será más rápida."),
+        ("de", "Nehmen wir an, Redis fällt aus."),
+        ("ru", "Если будем использовать Redis, будет быстрее."),
+        ("nl", "We nemen aan dat Redis sneller is."),
+        ("ja", "ORMはSQLを隠して、処理を簡単にします。"),
+    ],
+)
+def test_words_of_choosing_that_choose_nothing(language, text):
+    assert not found("decision", language, "OK.", text, "OK.")
+
+
+@pytest.mark.parametrize(
+    ("language", "reply"),
+    [
+        ("es", "Vale, gracias"),
+        ("pt", "Beleza, obrigado"),
+        ("fr", "D'accord, merci"),
+        ("ru", "Хорошо, спасибо"),
+        ("it", "Va bene, grazie"),
+        ("nl", "Prima, bedankt"),
+        ("zh", "好的，谢谢"),
+        ("ja", "了解です、ありがとう"),
+        ("ko", "응답이 너무 느려요"),
+    ],
+)
+def test_reply_is_no_yes(language, reply):
+    assert not cues(language, reply) & {"accept", "adopt"}
+
+
+@pytest.mark.parametrize(
+    ("language", "change"),
+    [
+        ("es", "Pensandolo mejor, usemos RQ en lugar de Celery."),
+        ("es", "Utilice RQ en vez del Celery, por favor."),
+        ("pt", "Pensando bem, vamos usar RQ ao inves do Celery."),
+        ("fr", "Utilisez RQ plutot que Celery."),
+        ("de", "Bitte verwenden Sie RQ anstelle von Celery."),
+        ("ru", "Передумал, берем RQ вместо Celery."),
+        ("it", "Ripensandoci, usiamo RQ anziche Celery."),
+        ("nl", "Bij nader inzien gebruiken we RQ in plaats van Celery."),
+    ],
+)
+def test_change_of_mind_typed_formally_or_without_accents(language, change):
+    [decision] = found("decision", language, "OK.", change, "OK.")
+    assert "RQ" in decision.text
+    assert decision.rejected == ["Celery"]
+
+
+@pytest.mark.parametrize(
+    ("language", "reply"),
+    [
+        ("es", "me quedo con la opcion 2"),
+        ("pt", "pode ser a segunda"),
+        ("fr", "Plutot la deuxieme"),
+        ("de", "Dann doch lieber die zweite"),
+        ("ru", "Остановимся на втором варианте"),
+        ("it", "direi la seconda"),
+        ("ko", "예산이 없어서 두 번째 걸로 할게요"),
+    ],
+)
+def test_everyday_pick(language, reply):
+    [decision] = found("decision", language, "1. Redis\n2. Memcached", reply, "OK.")
+    assert "Memcached" in decision.text
+
+
+@pytest.mark.parametrize(
+    ("language", "matter"),
+    [
+        ("es", "Lo de Stripe queda pendiente."),
+        ("pt", "A parte do Stripe fica pra depois."),
+        ("fr", "Pour Stripe on verra plus tard."),
+        ("de", "Das mit Stripe klaeren wir spaeter."),
+        ("ru", "Stripe пока отложим."),
+        ("it", "Stripe resta in sospeso."),
+        ("nl", "Op Stripe kom ik later terug."),
+        ("zh", "Stripe 的事，以后再说。"),
+        ("ja", "Stripeの件は保留です。"),
+        ("ko", "Stripe 부분은 일단 보류할게요."),
+    ],
+)
+def test_matter_put_off(language, matter):
+    read = extract(chat(said(language)[5], "OK.", matter, "OK.")).exchanges[1].cues
+    assert {"later", "unsettled"} <= read
+    assert "lasting" not in read
