@@ -136,6 +136,8 @@ class Evidence:
             raise Unfounded("empty, or retyping a passage")
         if self._names.invented(text):
             raise Unfounded("with a name or number that the conversation lacks")
+        chosen = self._draft.lexicon.terms(text)
+        rejected = [option for option in rejected if self._draft.lexicon.terms(option) != chosen]
         turns = self._supporting_turns(finding, [text, reason, *rejected])
         known = frozenset().union(*(self._terms[turn] for turn in turns))
 

@@ -104,6 +104,8 @@ class Extractor:
                 room = self._smaller(room, size(waiting[0]), error)
                 if room.chunk < _LEAST_CHUNK_TOKENS or cut_offs > _MOST_CUT_OFFS:
                     raise
+                cause = "reply was cut off" if isinstance(error, CutOff) else "part was too long"
+                self.client.progress(f"The {cause}; asking for less")
                 waiting = chunked(chain.from_iterable(waiting), room.chunk)
             else:
                 waiting, done, cut_offs = chunked(unread, room.chunk) + waiting[1:], done + 1, 0

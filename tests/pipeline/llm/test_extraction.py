@@ -101,6 +101,11 @@ def test_names_may_be_respelled_but_not_invented(source, claim, invented):
     assert KnownNames(source, lexicon_for([source])).invented(claim) == invented
 
 
+def test_a_decision_does_not_reject_itself(server):
+    (decision,), *_ = from_model(server, chat(*QUEUE), [PICK | {"rejected": [PICK["text"], "RabbitMQ"]}])
+    assert decision.rejected == ["RabbitMQ"]
+
+
 def test_a_turn_is_not_cited_for_one_incidental_word(server):
     conversation = chat("Hello.", "I can build anything.", "Write the shop in Django.")
     (decision,), *_ = from_model(server, conversation, [finding(2, "Write the shop", "Build the shop in Django")])
