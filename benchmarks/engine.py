@@ -20,7 +20,9 @@ RUNS = 5
 def long_conversation(data: Path, tokens: int, skip: int = 0) -> Conversation:
     """The evaluation's real conversations, end to end, until they reach that many tokens."""
     paths = sorted((data / "eval" / "conv").glob("*.json"))
-    messages = (message for path in cycle(paths[skip:] + paths[:skip]) for message in json.loads(path.read_bytes())["messages"])
+    messages = (
+        message for path in cycle(paths[skip:] + paths[:skip]) for message in json.loads(path.read_bytes())["messages"]
+    )
     turns: list[Turn] = []
     while tokens > 0:
         message = next(messages)

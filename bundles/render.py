@@ -149,7 +149,8 @@ def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
     phrases = "\n".join(entity.text for entity in listed if " " in entity.text or "/" in entity.text)
     for entity in listed:
         # "Textract" adds nothing beside "Amazon Textract".
-        if always_listed(entity) or not is_named_in(entity.text, f"\n{phrases}\n".replace(f"\n{entity.text}\n", "\n")):
+        others = f"\n{phrases}\n".replace(f"\n{entity.text}\n", "\n")
+        if entity.pinned or entity.label == ATTACHMENT or not is_named_in(entity.text, others):
             by_type[one_line(entity.label) or "concept"][item_text(entity)] = None
     return [f"[{label}] {', '.join(names)}" for label, names in sorted(by_type.items())]
 

@@ -3,7 +3,7 @@
 from pipeline import scorer
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.features import exchange_features, excerpt_features
+from pipeline.features import excerpt_features, exchange_features
 from pipeline.grounds import rejected_in
 from pipeline.phrasing import in_reply_to
 from pipeline.scorer import Evidence
@@ -17,7 +17,7 @@ _REQUEST_THRESHOLD = 0.2
 RECENT_EXCHANGES = 6
 _SURE = 0.9
 _SHORT_PROMPT_UNITS = 6
-_APPROVED_TERMS = 5
+_FEW_TERMS = 5
 _SUBJECT_CHARS = 60
 _OPENING = 8  # statements among which a goal is always found
 _ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
@@ -97,7 +97,7 @@ def _settles(draft: Draft, statement: Statement) -> bool:
 
 def _approves(unit: Unit, proposed: frozenset[str]) -> bool:
     """ "The append-only table is fine", of something that was just proposed."""
-    return "approves" in unit.cues and 1 < len(unit.terms) <= _APPROVED_TERMS and len(unit.terms - proposed) <= 1
+    return "approves" in unit.cues and 1 < len(unit.terms) <= _FEW_TERMS and len(unit.terms - proposed) <= 1
 
 
 def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> Act:
@@ -113,9 +113,16 @@ def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> 
     if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or "lasting" in cues:
         return "preference"
     leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.15 * (not cues & (DIRECTIVE | {"change", "stance"}))
-    is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1
+    # "Give me the whole script" is done with once it is answered.
+    only_fetches = "produce" in cues and not cues & {"order", "choose", "change"} and len(statement.terms) <= _FEW_TERMS
+    is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1 and not only_fetches
     if is_firm and statement.confidence + leaning >= _CHOICE_THRESHOLD:
         return "decision"
+    is_own_rule = (
+        len(statement.exchange.prompt) <= 2 * _SHORT_PROMPT_UNITS and statement.confidence >= _REQUEST_THRESHOLD
+    )
+    if is_firm and is_own_rule and "requires" in cues:
+        return "preference"
     return "request" if is_request else "remark"
 
 

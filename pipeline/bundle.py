@@ -71,7 +71,14 @@ def _redacted(item: Item, found: list[str]) -> Item:
         return text
 
     rejected = [clean(text) for text in item.rejected]
-    return replace(item, text=clean(item.text), reason=clean(item.reason), rejected=rejected, label=clean(item.label), outline=clean(item.outline))
+    return replace(
+        item,
+        text=clean(item.text),
+        reason=clean(item.reason),
+        rejected=rejected,
+        label=clean(item.label),
+        outline=clean(item.outline),
+    )
 
 
 def _no_longer_than_source(bundle: Bundle, tokens: int, target: Target) -> int:

@@ -23,6 +23,8 @@ class Lexicon:
         self.languages = languages
         self._files = [tomllib.loads(_sources()[language]) for language in languages]
         self.stop = frozenset(word for data in self._files for word in data["stop"].split())
+        # "No" is Portuguese for "in the", and "bin" German for "am".
+        self._false_friends = frozenset(word for data in self._files[1:] for word in data["stop"].split())
         self._by_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._stems: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._patterns: dict[str, re.Pattern[str]] = {}
@@ -30,13 +32,17 @@ class Lexicon:
         joined: dict[str, list[str]] = defaultdict(list)
         for data in self._files:
             for cue in data.keys() - {"stop", "phrases"}:
-                for phrase in _alternatives(data[cue]):
+                for phrase in self._alternatives(data, data[cue]):
                     if _JOINED_SCRIPT.search(phrase):
                         joined[cue].append(_joined_pattern(phrase))
                     else:
                         self._file(cue, phrase)
         self._stem_keys = re.compile(f" ({'|'.join(map(re.escape, sorted(self._stems, key=len, reverse=True)))})")
         self._joined = {cue: re.compile("|".join(patterns)) for cue, patterns in joined.items()}
+
+    def _alternatives(self, data: dict[str, Any], entry: str) -> list[str]:
+        skipped = self._false_friends if data is self._files[0] else ()
+        return [phrase for part in entry.split("|") if (phrase := part.strip()) and phrase.strip("^$") not in skipped]
 
     def _file(self, cue: str, phrase: str) -> None:
         words = words_of(phrase)
@@ -63,9 +69,11 @@ class Lexicon:
 
     def _phrases(self, name: str, position: int | None = None) -> str:
         """A regular expression for one list under [phrases]; it matches nothing where no language has the list."""
-        lists: list[Any] = [data["phrases"][name] for data in self._files if name in data["phrases"]]
+        lists = [(data, data["phrases"][name]) for data in self._files if name in data["phrases"]]
         phrases = {
-            phrase for entry in lists for phrase in _alternatives(entry if position is None else entry[position])
+            phrase
+            for data, entry in lists
+            for phrase in self._alternatives(data, entry if position is None else entry[position])
         }
         return f"(?:{'|'.join(map(_bounded, sorted(phrases, key=lambda phrase: (-len(phrase), phrase)))) or '(?!)'})"
 
@@ -105,10 +113,6 @@ def _sources() -> dict[str, str]:
 def _stop_words() -> dict[str, frozenset[str]]:
     # Parsing every language's file just to choose one would double the start-up time.
     return {name: frozenset(_STOP_LIST.findall(source)[0].split()) for name, source in _sources().items()}
-
-
-def _alternatives(entry: str) -> list[str]:
-    return [phrase.strip() for phrase in entry.split("|") if phrase.strip()]
 
 
 def _joined_pattern(phrase: str) -> str:

@@ -22,6 +22,7 @@ def rejected_in(draft: Draft, text: str) -> list[str]:
         rf"{_CLAUSE_START}{_PHRASE} ?<dropped>",
     )
     found = [match[1].strip() for template in templates for match in draft.lexicon.pattern(template).finditer(text)]
+    found = [draft.lexicon.pattern(r"^(?:(?:<filler>|<opener>|<choosing>) ?)+").sub("", phrase) for phrase in found]
     # "48h is too harsh" rejects the value, where "the logo is too small" does not reject the logo.
     found += draft.lexicon.pattern(rf"{_VALUE} <excessive>").findall(text)
     return [phrase for phrase in dict.fromkeys(found) if draft.lexicon.terms(phrase) and not _is_idiom(draft, phrase)]
@@ -54,7 +55,9 @@ def _bare_reason(draft: Draft, text: str) -> str:
 
 def explains(draft: Draft, clause: str) -> bool:
     cues = draft.lexicon.cues(words_of(clause))
-    return "explains" in cues and not cues & (DIRECTIVE | {"shift", "ask", "later"}) and bool(draft.lexicon.terms(clause))
+    return (
+        "explains" in cues and not cues & (DIRECTIVE | {"shift", "ask", "later"}) and bool(draft.lexicon.terms(clause))
+    )
 
 
 def without_reason(draft: Draft, text: str, reason: str) -> str:

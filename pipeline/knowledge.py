@@ -1,20 +1,23 @@
 """Stage 5: the goal, and facts that stand alone."""
 
+from itertools import pairwise
+
 from bundles.wording import ASKED
 from pipeline import scorer
+from pipeline.acts import statements
+from pipeline.decisions.outcomes import failure_report
+from pipeline.decisions.proposals import closing_question
 from pipeline.draft import Draft
 from pipeline.notes import note_evidence, notes
-from pipeline.decisions.proposals import closing_question
 from pipeline.phrasing import in_reply_to, joined
 from pipeline.statements import Statement
-from pipeline.acts import statements
 from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
 _INTERIM_SHARE = 0.1  # "Now the tests." is worth little once the agent has given its report
 _BRIEF_TERMS = 3
 _QUESTION_CHARS = 100
-_MIN_WORTH_PER_TERM = 0.0014  # ranking would drop anything less as filler, unless a focus lifts it
+_MIN_WORTH_PER_TERM = 0.0022  # ranking would drop anything less as filler, unless a focus lifts it
 
 
 def run(draft: Draft) -> None:
@@ -24,30 +27,45 @@ def run(draft: Draft) -> None:
         return
     _add_pasted_goal(draft)
     for statement in statements(draft):
-        if statement.taken:
-            continue
-        if statement.act == "goal":
-            draft.add("goal", statement.text, statement.units, _GOAL_WORTH + statement.worth)
-        elif statement.act == "request":
-            # Not surely a decision, so it is quoted as something that the person asked for.
-            draft.add("goal", statement.text, statement.units, statement.worth, label=ASKED)
-        else:
-            draft.add("fact", statement.text, statement.units, statement.worth, label=_question_label(draft, statement))
-    cited = {
-        passage for item in draft.items if item.kind in ("decision", "dead_end", "open") for passage in item.passages
-    }
+        if not statement.taken:
+            _add_statement(draft, statement)
+    _add_notes(draft)
+
+
+def _add_statement(draft: Draft, statement: Statement) -> None:
+    question = _question_label(draft, statement)
+    if statement.act == "goal":
+        draft.add("goal", statement.text, statement.units, _GOAL_WORTH + statement.worth)
+    elif statement.act == "request" and not question:
+        # Not surely a decision, so it is quoted as something that the person asked for.
+        draft.add("goal", statement.text, statement.units, statement.worth, label=ASKED)
+    else:
+        draft.add("fact", statement.text, statement.units, statement.worth, label=question)
+
+
+def _add_notes(draft: Draft) -> None:
+    settled = ("decision", "dead_end", "open")
+    cited = {passage for item in draft.items if item.kind in settled for passage in item.passages}
+    said = "\n".join(statement.text for statement in statements(draft))
+    failed = {before for before, after in pairwise(draft.exchanges) if failure_report(draft, after)}
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
         if note.units[0].interim and "cause" not in note.cues:
             worth *= _INTERIM_SHARE
-        is_new = note.shape == "digest" or note.units[-1].passage not in cited
-        if is_new and worth >= _MIN_WORTH_PER_TERM * len(note.terms) * (not draft.focus):
+        if note.exchange in failed and note.units[0].speaker == "assistant" and note.cues & {"fix", "recommend"}:
+            continue  # it would read as advice that still stands
+        is_repeat = (
+            note.text in said if note.shape == "log" else note.shape != "digest" and note.units[-1].passage in cited
+        )
+        if not is_repeat and (draft.focus or worth >= _MIN_WORTH_PER_TERM * len(note.terms)):
             draft.add("fact", note.text, note.units, worth)
 
 
 def _question_label(draft: Draft, statement: Statement) -> str:
     """A brief answer, such as "about 40", needs its question."""
     exchange = statement.exchange
-    is_brief = len(statement.terms) <= _BRIEF_TERMS and not statement.is_question
+    is_brief = len(statement.terms) <= _BRIEF_TERMS and not (
+        statement.is_question or statement.cues & {"order", "produce"}
+    )
     if not (is_brief and exchange.number and statement.units[0] is exchange.said[0]):
         return ""
     question = closing_question(draft.exchanges[exchange.number - 1])

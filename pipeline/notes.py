@@ -1,16 +1,18 @@
 """What the assistant said, or the person pasted, in excerpts that stand alone."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.features import exchange_features, excerpt_features
+from pipeline.features import excerpt_features, exchange_features
 from pipeline.phrasing import error_line, joined
 from pipeline.scorer import Evidence
 from pipeline.words import share_within
 
+_EXACT = re.compile(r"[\d`]|\w[_./]\w")
 _MAX_CHARS = 380
 _SHORT_ITEM_CHARS = 60
 
@@ -60,11 +62,14 @@ def _sentences(draft: Draft, exchange: Exchange, units: list[Unit]) -> list[Note
             found += [_row(exchange, unit, unit.lead)] if unit.lead else []
         elif "dangling" not in unit.cues:
             found.append(_note(draft, exchange, [*_subject(unit), unit]))
-        elif previous and previous.is_prose and len(previous.text) + len(unit.text) <= _MAX_CHARS:
+        elif previous and _stands_alone(previous) and len(previous.text) + len(unit.text) <= _MAX_CHARS:
             # "It ..." needs the sentence before it, which also stays a candidate by itself.
-            if "dangling" not in previous.cues and "chatter" not in previous.cues:
-                found.append(_note(draft, exchange, [previous, unit]))
+            found.append(_note(draft, exchange, [previous, unit]))
     return [note for note in found if _says_something(note)]
+
+
+def _stands_alone(unit: Unit) -> bool:
+    return unit.is_prose and not unit.cues & {"dangling", "chatter"}
 
 
 def _subject(unit: Unit) -> list[Unit]:
@@ -76,9 +81,9 @@ def _subject(unit: Unit) -> list[Unit]:
 
 def _says_something(note: Note) -> bool:
     last = note.units[-1]
-    only_introduces = last.is_prose and last.text.endswith((":", "：")) and len(note.terms) <= 3
-    is_a_word = last.form == "sentence" and len(last.words) <= 1 and len(note.terms) <= 1
-    return bool(note.terms) and not only_introduces and not is_a_word
+    if last.is_prose and (last.text.endswith((":", "：")) or "introduces" in last.cues):
+        return len(note.terms) > 3
+    return len(note.terms) > (0 if not last.is_prose or _EXACT.search(note.text) else 2)
 
 
 def _command(draft: Draft, exchange: Exchange, block: Unit) -> Note:

@@ -1,10 +1,10 @@
 """Stage 4: how the person likes to work, and the constraints that stand."""
 
 from bundles.model import Item
+from pipeline.acts import statements
 from pipeline.draft import Draft
 from pipeline.grounds import rejected_in
 from pipeline.parse.units import split_turn
-from pipeline.acts import statements
 
 PREFERENCE_WORTH = 1.5
 FROM_INSTRUCTIONS = "custom instructions"
@@ -20,7 +20,9 @@ def run(draft: Draft) -> None:
     for statement in statements(draft):
         if statement.act == "preference" and not statement.taken:
             rejected = rejected_in(draft, statement.text)
-            draft.add("preference", statement.text, statement.units, PREFERENCE_WORTH + statement.worth, rejected=rejected)
+            draft.add(
+                "preference", statement.text, statement.units, PREFERENCE_WORTH + statement.worth, rejected=rejected
+            )
             statement.taken = True
 
 

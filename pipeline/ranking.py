@@ -7,7 +7,7 @@ import heapq
 from collections import defaultdict
 
 from bundles.fit import item_cost
-from bundles.model import Item, item_id
+from bundles.model import Item, Passage, item_id
 from bundles.wording import ASKED, LAST_REQUEST
 from pipeline.analysis import usage
 from pipeline.decisions.supersede import is_choice, supersede
@@ -15,7 +15,7 @@ from pipeline.draft import Draft
 
 _CARRIED_SCORE = 0.1  # already chosen once, and the chat that it came from is gone
 _FOCUS_BOOST = 6.0
-_FILLER_SCORE = 0.0006  # below this an item is padding, however much room is left
+_FILLER_SCORE = 0.001  # below this an item is padding, however much room is left
 _REPEAT_SHARE = 0.85
 _NEIGHBOURS_PER_TERM = 6
 
@@ -82,7 +82,7 @@ def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozense
     queue = [(-item.score, position, False) for position, item in enumerate(items)]
     heapq.heapify(queue)
     holders: dict[str, list[frozenset[str]]] = defaultdict(list)
-    quoted = set()
+    quoted: set[Passage] = set()
     while queue:
         _, position, discounted = heapq.heappop(queue)
         item = items[position]

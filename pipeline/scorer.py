@@ -58,7 +58,8 @@ def feature_table(evidence: Sequence[Evidence], names: list[str]) -> np.ndarray:
     settings = {id(row.setting): row.setting for row in evidence}
     places = {key: place for place, key in enumerate(settings)}
     shared = _table(list(settings.values()), names)[[places[id(row.setting)] for row in evidence]]
-    return shared + _table([row.features for row in evidence], names)
+    table: np.ndarray = shared + _table([row.features for row in evidence], names)
+    return table
 
 
 def _table(rows: list[dict[str, float]], names: list[str]) -> np.ndarray:

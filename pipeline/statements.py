@@ -11,7 +11,7 @@ Act = Literal["goal", "decision", "preference", "request", "question", "open", "
 
 MAX_CHARS = 290
 DIRECTIVE = frozenset({"order", "choose", "commit", "want", "produce", "imperative", "refuse", "lasting"})
-_OWN_ACTS = {"lasting", "later", "tried", "commit"}
+_OWN_ACTS = {"lasting", "later", "tried", "commit", "requires"}
 _CHOOSES = {"order", "choose", "commit", "refuse", "lasting"}
 _ERROR_BLOCK_CHARS = 300
 _CONTEXT_CHARS = 150

@@ -83,7 +83,9 @@ def print_table(data: list[Example], results: list[list[Verdict]], fields: tuple
     print(table_row(f"all ({len(data)})", results))
     for field in fields:
         for value in sorted({getattr(example, field) for example in data}):
-            part = [verdicts for example, verdicts in zip(data, results, strict=True) if getattr(example, field) == value]
+            part = [
+                verdicts for example, verdicts in zip(data, results, strict=True) if getattr(example, field) == value
+            ]
             print(table_row(f"{value} ({len(part)})", part))
 
 

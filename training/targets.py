@@ -6,7 +6,8 @@ from typing import Any
 from matching import contains, holds, normalise
 
 from pipeline import acts, entities, statements
-from pipeline.code.stage import latest_works, work_evidence
+from pipeline.code.evidence import latest_works, work_evidence
+from pipeline.names import names
 from pipeline.notes import note_evidence, notes
 from pipeline.parse import stage as parse
 from pipeline.run import new_draft
@@ -41,7 +42,7 @@ def rows_of(example: Example) -> dict[str, Rows]:
     choice = [
         (row, major or 0.5 * small) for row, major, small in zip(said_evidence, states(_CHOICES), minor, strict=True)
     ]
-    names = entities.names(draft)
+    found = names(draft)
     labelled_names = {normalise(name).strip().removesuffix("()") for name in gold["entities"]}
     return {
         "statement": Rows(said_evidence, worth[: len(said)]),
@@ -50,8 +51,8 @@ def rows_of(example: Example) -> dict[str, Rows]:
         "goal": Rows(said_evidence, states(("goal",))),
         "note": Rows(note_evidence(draft), worth[len(said) :]),
         "entity": Rows(
-            [entities.evidence(draft, name) for name in names],
-            [float(normalise(name.text) in labelled_names) for name in names],
+            [entities.evidence(draft, name) for name in found],
+            [float(normalise(name.text) in labelled_names) for name in found],
         ),
         "work": Rows(
             work_evidence(draft), [_latest_share(normalise(work.text), gold["work"]) for work in latest_works(draft)]

@@ -25,8 +25,12 @@ def linked_works(draft: Draft) -> list[Work]:
                 )
         for work in works_of(draft, exchange):
             for earlier in reversed(live):
-                if earlier.is_code == work.is_code and earlier.turn < work.turn and not work.replaced_by:
+                if earlier.is_code != work.is_code or work.replaced_by:
+                    continue
+                if earlier.turn < work.turn:
                     _link(earlier, work)
+                elif work.lines and work.lines < earlier.lines:
+                    work.replaced_by = earlier  # a detail, shown again to explain it
             works.append(work)
             live = [other for other in (*live, work) if not other.replaced_by][-_LIVE_WORKS:]
     for work in works:
@@ -62,7 +66,13 @@ def _link(earlier: Work, later: Work) -> None:
 def _same_piece(earlier: Work, later: Work) -> bool:
     if earlier.name and later.name:
         if earlier.name.rpartition("/")[2] != later.name.rpartition("/")[2]:
-            return likeness(earlier.lines, later.lines) > 0.8
+            # A title changes with every version; a file's name seldom does.
+            are_files = " " not in earlier.name + later.name
+            return (
+                likeness(earlier.lines, later.lines) > 0.8
+                if are_files
+                else share_within(earlier.lines, later.lines) > 0.5
+            )
         if "/" in earlier.name and "/" in later.name and earlier.name != later.name:
             return False
         if later.is_artifact or likeness(earlier.terms, later.terms) > 0.2:
@@ -76,7 +86,8 @@ def _same_piece(earlier: Work, later: Work) -> bool:
         later.terms, earlier.terms
     ) > 0.4:
         return True
-    return (shared_lines >= 0.5 and similarity >= 0.15) or similarity >= 0.6
+    is_absorbed = len(earlier.lines) > 1 and share_within(earlier.lines, later.lines) >= 0.8
+    return is_absorbed or (shared_lines >= 0.5 and similarity >= 0.15) or similarity >= 0.6
 
 
 def _fall_back(work: Work) -> None:

@@ -13,7 +13,8 @@ _MIN_CODE_CHARS = 25
 _MIN_TEXT_CHARS = 80
 _SYMBOL = re.compile(
     r"^[ \t]{0,4}(?:export |default |async |public |private |static |pub )*(?:"
-    r"(?:def|defp|class|function|func(?: \([^)\n]{1,60}\))?|fn|interface|struct|type|enum|Sub|Function|CREATE TABLE(?: IF NOT EXISTS)?) +(\w+)"
+    r"(?:def|defp|class|function|func(?: \([^)\n]{1,60}\))?|fn|interface|struct|type|enum|Sub|Function"
+    r"|CREATE TABLE(?: IF NOT EXISTS)?) +(\w+)"
     r"|(?:const|let) (\w+) = (?:async )?\(|(?:void|int|Future<\w+>|Task|bool|string|String) (\w+)\()",
     re.MULTILINE,
 )
@@ -68,9 +69,10 @@ class Work:
 
 
 def works_of(draft: Draft, exchange: Exchange) -> Iterator[Work]:
+    introductions = {(unit.turn, unit.paragraph): unit for unit in exchange.answer if "introduces" in unit.cues}
     for unit in exchange.prompt + exchange.answer:
         if unit.form == "code" and len(unit.text) >= _MIN_CODE_CHARS:
-            yield _code(draft, exchange, unit)
+            yield _code(draft, exchange, unit, introductions)
     for _, turn in groupby(exchange.answer, lambda unit: unit.turn):
         units = list(turn)
         if not units[0].interim and (work := _drafted_text(draft, exchange, units)):
@@ -81,10 +83,13 @@ def code_lines(code: str) -> frozenset[str]:
     return frozenset(line for line in ("".join(line.split()) for line in code.split("\n")) if len(line) > 5)
 
 
-def _code(draft: Draft, exchange: Exchange, unit: Unit) -> Work:
+def _code(draft: Draft, exchange: Exchange, unit: Unit, introductions: dict[tuple[int, int], Unit]) -> Work:
     lead = unit.lead
     places = [unit.text.partition("\n")[0][:200] if unit.text.startswith(("#", "//", "<!--", "--", "/*")) else ""]
-    places += [lead.text] if lead and unit.language not in ("bash", "sh", "shell") else []
+    if lead and unit.language not in ("bash", "sh", "shell"):
+        # In "Here is a.py. It calls b.py.", the sentence that presents the code names it.
+        presenting = introductions.get((lead.turn, lead.paragraph), lead)
+        places += [presenting.text, lead.text]
     files = (name for place in places for name in _FILE_NAME.findall(place))
     name = next((name for name in files if _SOURCE_EXTENSION.search(name) and name.lower() not in _NOT_FILES), "")
     source = draft.conversation.turns[unit.turn].content[unit.start : unit.end].strip()

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from bundles.model import Kind
 from bundles.wording import LAST_REQUEST
+from pipeline.acts import RECENT_EXCHANGES, statements
+from pipeline.analysis import usage
 from pipeline.decisions.proposals import closing_question, proposed_fix
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import error_line, joined, shortened
-from pipeline.acts import RECENT_EXCHANGES, statements
-from pipeline.analysis import usage
 from pipeline.statements import Statement
 from pipeline.words import likeness
 
@@ -25,7 +25,7 @@ def reported_error(exchange: Exchange) -> tuple[Unit, str] | None:
 
 
 def failure_report(draft: Draft, exchange: Exchange) -> tuple[Unit, str] | None:
-    """Where a prompt says that the previous answer did not work. A different error may be progress, so it is not one."""
+    """Where a prompt says that the previous answer did not work. A different error is no such report."""
     if not exchange.number:
         return None
     error = reported_error(exchange)
@@ -45,7 +45,9 @@ def add_dead_ends(draft: Draft) -> None:
         names_attempt = "tried" in statement.cues or len(statement.terms) >= _SELF_CONTAINED_TERMS
         is_report = statement.exchange.number or "tried" in statement.cues
         if "failure" in statement.cues and names_attempt and is_report and statement.act in ("remark", "request"):
-            if "tried" in statement.cues or _names_the_fix(draft, statement):
+            # "That didn't work" is told below, together with what "that" was.
+            points_back = "pointer" in draft.lexicon.cues(statement.units[0].words[:1])
+            if "tried" in statement.cues or (not points_back and _names_the_fix(draft, statement)):
                 draft.add("dead_end", statement.text, statement.units, _DEAD_END_WORTH + statement.worth)
                 statement.taken = True
                 told.add(statement.exchange)

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pipeline.decisions.proposals import Menu, Option, closing_question, menus, offered_work, proposed_fix, recommendation
+from pipeline.decisions.proposals import (
+    Menu,
+    Option,
+    closing_question,
+    menus,
+    offered_work,
+    proposed_fix,
+    recommendation,
+)
 from pipeline.decisions.references import Reference, affirming_clauses, find, leads_clause, named, references
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined
@@ -126,7 +134,11 @@ def _fix_carried_out(previous: Exchange, exchange: Exchange) -> Unit | None:
     """What "that" stood for shows in the answer that follows."""
     fix = proposed_fix(previous, exchange.answer_terms, or_done=False)
     is_plain = fix and fix.cues & {"fix", "recommend"} and not fix.cues & {"pleasantry", "introduces"}
-    return fix if fix and is_plain and (fix.terms & exchange.answer_terms or len(previous.answer) <= _REPLY_UNITS) else None
+    return (
+        fix
+        if fix and is_plain and (fix.terms & exchange.answer_terms or len(previous.answer) <= _REPLY_UNITS)
+        else None
+    )
 
 
 def _offer(draft: Draft, answered: Exchange) -> Unit | None:
@@ -140,7 +152,9 @@ def _offer(draft: Draft, answered: Exchange) -> Unit | None:
 
 def _adopts(draft: Draft, reply: Unit) -> bool:
     """ "Do it" takes a proposal up; "do it in Rust" is an order of its own."""
-    clauses = (clause for clause in affirming_clauses(draft, reply) if len(draft.lexicon.terms(clause)) <= _ADOPTING_TERMS)
+    clauses = (
+        clause for clause in affirming_clauses(draft, reply) if len(draft.lexicon.terms(clause)) <= _ADOPTING_TERMS
+    )
     return any("adopt" in draft.lexicon.cues(words_of(clause)) for clause in clauses)
 
 

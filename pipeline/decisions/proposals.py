@@ -112,7 +112,9 @@ def offered_work(draft: Draft, offer: Unit) -> str:
     text = offer.text.lstrip("¿")
     opening = draft.lexicon.pattern(r"^.{0,40}?<offering>[ ,]*(?:<offering>[ ,]*)?").match(text)
     work = text[opening.end() :] if opening else text
-    return (text if "if" in offer.cues and draft.lexicon.pattern(", <offering>").search(work) else work).rstrip("?？.。 ")
+    return (text if "if" in offer.cues and draft.lexicon.pattern(", <offering>").search(work) else work).rstrip(
+        "?？.。 吗嗎"
+    )
 
 
 def recommendation(exchange: Exchange) -> Unit | None:
@@ -132,5 +134,9 @@ def proposed_fix(exchange: Exchange, about: frozenset[str] = frozenset(), or_don
         and len(unit.terms) >= 2
     ]
     leads = [unit.lead for unit in exchange.answer if unit.form == "code" and unit.lead and len(unit.lead.terms) >= 3]
-    fixes += [lead for lead in leads if not lead.cues & {"chatter", "dangling"} and (or_done or "done" not in lead.cues)]
-    return max(fixes, key=lambda unit: len(unit.terms & about), default=None)
+    fixes += [
+        lead for lead in leads if not lead.cues & {"chatter", "dangling"} and (or_done or "done" not in lead.cues)
+    ]
+    return max(
+        fixes, key=lambda unit: ("done" not in unit.cues or "fix" in unit.cues, len(unit.terms & about)), default=None
+    )

@@ -33,7 +33,7 @@ def affirming_clauses(draft: Draft, unit: Unit) -> Iterator[str]:
 def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Reference]]:
     """Each pointer in a clause, with what it points at."""
     lexicon = draft.lexicon
-    called = r"(?:<option> ?|#)#?([1-9一二三四五]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-z0-9]|[.,]\d)"
+    called = r"(?:<option> ?|#)#?([1-9一二三四五]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-zà-ÿ0-9'’]|[.,]\d)"
     for match in lexicon.pattern(called).finditer(clause):
         if _is_chosen(draft, unit, clause, match[0]):
             yield match[0], match[1].lower().translate(HAN_DIGITS)
@@ -86,7 +86,9 @@ def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
     if len(hits) == 1 and (not unit.is_question or "commit" in unit.cues):
         at = hits[0]
         chooses = bool(draft.lexicon.cues(words_of(clause)) & {"choose", "commit"}) and len(terms) <= 2 * _NAMING_TERMS
-        is_named = len(own[at] & terms) >= min(len(own[at]) / 2, len(terms)) if menu.to_choose_from else names[at] <= terms
+        is_named = (
+            len(own[at] & terms) >= min(len(own[at]) / 2, len(terms)) if menu.to_choose_from else names[at] <= terms
+        )
         if (chooses and is_named) or (is_bare and terms <= names[at]):
             return menu.options[at]
     described = [option for option in menu.options if is_bare and terms <= draft.lexicon.terms(option.text)]

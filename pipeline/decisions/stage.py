@@ -39,7 +39,9 @@ def _add_decisions(draft: Draft) -> None:
         chosen = picks(draft, exchange)
         for pick in chosen:
             _add_pick(draft, pick, exchange, by_exchange[exchange])
-        decided = [statement for statement in by_exchange[exchange] if statement.act == "decision" and not statement.taken]
+        decided = [
+            statement for statement in by_exchange[exchange] if statement.act == "decision" and not statement.taken
+        ]
         for statement in decided:
             _add_stated(draft, statement)
         for pick in () if chosen else taken_up(draft, exchange):
@@ -50,8 +52,9 @@ def _add_decisions(draft: Draft) -> None:
 def _add_stated(draft: Draft, statement: Statement) -> None:
     reason = reason_in(draft, statement.text)
     text = as_order(draft, without_reason(draft, statement.text, reason))
-    rejected = rejected_in(draft, text) or _replaced_according_to_answer(draft, statement)
-    units = statement.units
+    rejected, units = rejected_in(draft, text), statement.units
+    if not rejected and (told := _replaced_according_to_answer(draft, statement)):
+        rejected, units = [told[0]], [*units, told[1]]
     if outcome := _outcome(draft, statement):
         text, units = f"{text.rstrip('.')} → {joined(draft, [outcome])}", [*units, outcome]
     worth = DECISION_WORTH * statement.confidence + statement.worth
@@ -59,13 +62,13 @@ def _add_stated(draft: Draft, statement: Statement) -> None:
     statement.taken = True
 
 
-def _replaced_according_to_answer(draft: Draft, statement: Statement) -> list[str]:
+def _replaced_according_to_answer(draft: Draft, statement: Statement) -> tuple[str, Unit] | None:
     """To "switch to SQLite", the answer often says what from."""
     if "change" not in statement.cues:
-        return []
+        return None
     echoes = [unit for unit in statement.exchange.answer[:3] if unit.is_prose and unit.terms & statement.terms]
-    phrases = [phrase for unit in echoes for phrase in rejected_in(draft, unit.text)]
-    return [phrase for phrase in phrases if not draft.lexicon.terms(phrase) & statement.terms][:1]
+    told = ((phrase, unit) for unit in echoes for phrase in rejected_in(draft, unit.text))
+    return next(((phrase, unit) for phrase, unit in told if not draft.lexicon.terms(phrase) & statement.terms), None)
 
 
 def _outcome(draft: Draft, statement: Statement) -> Unit | None:
@@ -78,6 +81,7 @@ def _outcome(draft: Draft, statement: Statement) -> Unit | None:
         for unit in statement.exchange.answer
         if unit.form == "sentence"
         and "done" in unit.cues
+        and not unit.text.endswith((":", "："))
         and not unit.cues & {"chatter", "offer", "dangling", "if"}
         and len(unit.text) + len(statement.text) < MAX_CHARS
         and len(unit.terms & statement.terms) >= 2
@@ -91,10 +95,10 @@ def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement
     text, reason, used = pick.text, "", [pick.reply]
     if not pick.worked and not pick.reply.is_question and not pick.reply.cues & {"lasting", "later"}:
         rider = _remainder(draft, pick)
-        following = exchange.said[exchange.said.index(pick.reply) + 1 :][:1]
-        if not rider and following and not following[0].is_question and not following[0].cues & DIRECTIVE:
-            if explains(draft, following[0].text):
-                rider, used = joined(draft, following), [pick.reply, *following]
+        following = next(iter(exchange.said[exchange.said.index(pick.reply) + 1 :]), None)
+        is_remark = following and not following.is_question and not following.cues & DIRECTIVE
+        if not rider and following and is_remark and explains(draft, following.text):
+            rider, used = joined(draft, [following]), [pick.reply, following]
         reason = reason_in(draft, rider) or (rider if explains(draft, rider) else "")
         rider = without_reason(draft, rider, reason).removesuffix(reason)
         if rider := draft.lexicon.pattern(r",? *(?:<since>|<so_that>),? ?$").sub("", rider):

@@ -20,7 +20,7 @@ _RIVALS_PER_TERM = 12  # the latest choices that share a term; keeps long chats 
 _SINGLE_SUBJECT_TERMS = 6
 _TOPIC_CHOICES = 3  # a term in this many standing choices names the work itself, not an alternative
 _REPLACED_CHARS = 100
-_SEVERAL_PARTS = r"[.!?;。；] ?\w|<and>|\+|<with>"
+_SEVERAL_PARTS = r"[.!?;,] |[。；，]|<and>|\+|<with>"
 
 
 @dataclass
@@ -92,9 +92,12 @@ def _compare(earlier: _Choice, later: _Choice, topics: set[str], lexicon: Lexico
     refused = any(_overturns(terms - later.terms - topics, earlier.terms) for terms in later.against)
     repicked = earlier.item.origin == "assistant" and any(terms <= later.terms for terms in earlier.against)
     restored = "change" in later.cues and any(terms <= later.terms for terms in earlier.against)
-    if not (refused or repicked or restored or _same_family(earlier, later, across_chats) or _same_slot(earlier, later)):
+    if not (
+        refused or repicked or restored or _same_family(earlier, later, across_chats) or _same_slot(earlier, later)
+    ):
         return
-    one_part = not lexicon.pattern(_SEVERAL_PARTS).search(earlier.wording.rstrip(" ,.;"))
+    parts = lexicon.pattern(_SEVERAL_PARTS).split(earlier.wording)
+    one_part = sum(bool(lexicon.terms(lexicon.pattern("<choosing>").sub(" ", part))) for part in parts) <= 1
     is_option = earlier.item.origin == "assistant" and "I said" not in earlier.wording
     if earlier.item.kind != "goal" and (is_option or (one_part and len(earlier.terms) <= _SINGLE_SUBJECT_TERMS)):
         earlier.item.status = "superseded"

@@ -10,7 +10,7 @@ from pipeline.analysis import once, usage
 from pipeline.decisions.picks import Pick, as_pick, recommended_option
 from pipeline.decisions.proposals import Option, menus, recommendation
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.entities import names
+from pipeline.names import names
 from pipeline.phrasing import joined
 from pipeline.words import share_within
 

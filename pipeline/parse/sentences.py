@@ -6,10 +6,12 @@ from collections.abc import Iterator
 _MAX_SENTENCE_CHARS = 420
 _BREAK = re.compile(r"`[^`\n]{1,200}`|[.!?]++[\"”')*]{0,3}(?: ++|(?<=\.{3}))|[。！？]++[」』）”]? *+")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|vs|etc|mr|mrs|ms|dr|st|no|fig|approx|ca|cf|z\.b|bzw|p\.ej|int|ext|inc|al)|(?:^|[ .*])[^\W_])\.$",
+    r"(?:\b(?:e\.g|i\.e|vs|etc|mr|mrs|ms|dr|st|no|fig|approx|ca|cf|z\.b|bzw|p\.ej|int|ext|inc|al)"
+    r"|(?:^|[ .*])[^\W\d_])\.$",
     re.IGNORECASE,
 )
 _PICKED_LETTER = re.compile(r"[A-H1-9]\. +(?![A-Z]\.)")
+_LONE_DIGIT = re.compile(r"(^|: |[ *])([0-9])\.$")
 _CLAUSE = re.compile(r"[;,] |[；，、]")
 _MARKUP = re.compile(
     r"`([^`\n]{1,200})`|!\[[^\[\]]{0,200}\]\([^()\s]{0,2000}\)|\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)"
@@ -25,12 +27,22 @@ def sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]
             yield start, start + 2
             start = boundary.end()
             continue
-        if boundary[0][0] == "`" or _ABBREVIATION.search(text[max(start, boundary.start() - 8) : boundary.start() + 1]):
+        ending = text[max(start, boundary.start() - 8) : boundary.start() + 1]
+        if boundary[0][0] == "`" or _ABBREVIATION.search(ending) or _numbers_a_point(text, ending, boundary.start()):
             continue
         yield from _bounded(text, start, boundary.start() + len(boundary[0].rstrip()))
         start = boundary.end()
     if start < end:
         yield from _bounded(text, start, end)
+
+
+def _numbers_a_point(text: str, ending: str, stop: int) -> bool:
+    """The "2." of "Two things: 1. speed 2. cost" ends no sentence, where that of "make it 2." does."""
+    number = _LONE_DIGIT.search(ending)
+    if not number:
+        return False
+    around = text[max(0, stop - _MAX_SENTENCE_CHARS) : stop + _MAX_SENTENCE_CHARS]
+    return number[1] != " " or any(f" {int(number[2]) + step}. " in f" {around}" for step in (-1, 1))
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

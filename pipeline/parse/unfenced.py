@@ -10,19 +10,26 @@ _LINE = re.compile(r"^[^\S\n]*+\S[^\n]*", re.MULTILINE)
 _JUDGED_CHARS = 300
 _WRAPPED_CHARS = 65
 _LOG = re.compile(
-    r"""Traceback\ \( | File\ "[^"]+",\ line | at\ \S+\ ?\(?\S*:\d+ | [\w.]*(?:Error|Exception|Warning)\b\ ?[:\[(]
-    | (?:Uncaught|Unhandled|Caused\ by:|npm\ (?:ERR|error|WARN)|Error\ in\ ) | (?:error|warning|fatal|panic)(?:\[\w+\])?:
-    | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|FAIL|PASSED)\b | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d
-    | \S+\.\w{1,4}[:(]\d+ | (?:\(\w+\)\ )?\S+@\S+(?:\ \S+)?\ ?[$%\#]\  | (?:PS\ )?[A-Z]:\\\S*> | -+>\ \d+ | \$\ \w | E\ {3}
-    | \d+\.\d+\.\d+\.\d+\ - | \#\d+\ \d+\.\d+\  | .{0,40}\b(?:Error|ERROR):\ \S""",
+    r"""Traceback\ \( | File\ "[^"]+",\ line | at\ \S+\ ?\(?\S*:\d+ | \S+\.\w{1,4}[:(]\d+ | -+>\ \d+  # stack frames
+    | [\w.]*(?:Error|Exception|Warning)\b\ ?[:\[(] | .{0,40}\b(?:Error|ERROR):\ \S | E\ {3}           # errors
+    | Uncaught | Unhandled | Caused\ by: | npm\ (?:ERR|error|WARN) | Error\ in\ \S
+    | (?:error|warning|fatal|panic)(?:\[\w+\])?: | "(?=.*(?i:invalid|error|failed)).*[\\:].*"$
+    | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|FAIL|PASSED)\b | \#\d+\ \d+\.\d+\ \S           # log lines
+    | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d | \d+\.\d+\.\d+\.\d+\ -
+    | (?:\(\w+\)\ )?\S+@\S+(?:\ \S+)?\ ?[$%\#]\  | (?:PS\ )?[A-Z]:\\\S*> | \$\ \w                     # shell prompts
+    """,
     re.VERBOSE,
 )
 _CODE = re.compile(
-    r"""(?:import\ [\w.{*"'(]|from\ [\w.]+\ import\ |def\ \w+\(|class\ \w+\ ?[(:{]|package\ [\w.]+;?$|using\ [\w.]+;|\#include|\#!/)
-    | (?:const|let|var|val)\ [\w{\[][^=]{0,60}= | (?:async\ |export\ |pub\ )*(?:function|func|fn)\ [\w(][\w\ *.]*[()]
-    | (?:public|private|protected|static)\ [^.]*[({;] | </?[a-zA-Z!?][\w:-]*(?:\ [\w:-]+=|/?>) | //|/\*|@\w+[.(]
-    | [\w.$\[\]"']+(?:,\ \w+)*\ ?(?:[-+*:|]?=|<-)\ ?[^\s=] | [\w.$:]+\(.*[(),;]$ | [\]})]+[,;)]*$ | "[^"]+"\ ?:\ ?\S
-    | (?:if|elif|for|while|with|try|except|else)\b[^.?]*[:{]$(?<![a-z]{3}\ [a-z]{4}:) | (?:SELECT|CREATE|INSERT|ALTER|FROM|WHERE|RUN|COPY)\ """,
+    r"""import\ [\w.{*"'(] | from\ [\w.]+\ import\  | package\ [\w.]+;?$ | using\ [\w.]+; | \#include | \#!/
+    | def\ \w+\( | class\ \w+\ ?[(:{] | (?:const|let|var|val)\ [\w{\[][^=]{0,60}=                     # declarations
+    | (?:async\ |export\ |pub\ )*(?:function|func|fn)\ [\w(][\w\ *.]*[()]
+    | (?:public|private|protected|static)\ [^.]*[({;]
+    | </?[a-zA-Z!?][\w:-]*(?:\ [\w:-]+=|/?>) | // | /\* | @\w+[.(] | "[^"]+"\ ?:\ ?\S                 # markup, JSON
+    | [\w.$\[\]"']+(?:,\ \w+)*\ ?(?:[-+*:|]?=|<-)\ ?[^\s=] | [\w.$:]+\(.*[(),;]$ | [\]})]+[,;)]*$     # statements
+    | (?:if|elif|for|while|with|try|except|else)\b[^.?]*[:{]$(?<![a-z]{3}\ [a-z]{4}:)
+    | (?:SELECT|CREATE|INSERT|ALTER|FROM|WHERE|RUN|COPY)\ \S
+    """,
     re.VERBOSE,
 )
 _SYMBOLS = re.compile(r"[{}\[\]()<>=;_$\\|/\"]")

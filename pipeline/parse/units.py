@@ -1,7 +1,6 @@
 """Split one turn into units."""
 
 import re
-from collections.abc import Iterator
 
 from bundles.model import Origin
 from parsers.fences import code_blocks
@@ -11,10 +10,11 @@ from pipeline.parse.unfenced import runs
 
 _OPENING = re.compile(
     r"(?P<quote>(?: {0,3}> ?){0,5})(?P<indent>[ \t]{0,40})"
-    r"(?:(?P<hashes>#{1,6}) +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,2}[.)）]|\(?[A-Ha-h][.)）])(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
+    r"(?:(?P<hashes>#{1,6}) +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,2}[.)）]|\(?[A-Ha-h][.)）])"
+    r"(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
 )
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
-_LABEL = re.compile(r"\*\*([^*]{1,80})\*\*|([^:：.!?]{2,60}?)(?:: |：|:$| [-–—] )")
+_LABEL = re.compile(r"\*\*([^*]{1,80})\*\*|((?:[^:：.!?`]|`[^`:]{1,40}`){2,60}?)(?:: |：|:$| [-–—] )")
 _NO_WORDS = re.compile(r"[\W_]*")
 _TAKES_A_LIST = (":", "：")
 

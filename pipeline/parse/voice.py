@@ -15,6 +15,7 @@ _MACHINE_SHARE = 0.12  # of a line's characters that are digits or symbols
 _PERSONAL = {"first_person", "choose", "want", "goal", "lasting", "pleasantry"}
 _DIRECTIVE = {"order", "produce", "ask", "standing", "refuse", "imperative", "failure"}
 _MACHINE_MARK = re.compile(r"[\d'\"`()\[\]{}<>=$@|]")
+_OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]{6}")
 _FILE_CHIP = re.compile(r"[\w() -]{1,80}\.[a-z]{2,5}|\d/\d")
 
 
@@ -23,7 +24,11 @@ def mark_pasted(units: list[Unit], answered: set[str]) -> None:
     paragraphs = [list(group) for _, group in groupby(units, lambda unit: unit.paragraph)]
     own = {unit for paragraph in _own_paragraphs(paragraphs) for unit in paragraph}
     handed_over = _hand_over(units)
+    # Someone who writes in Chinese does not go on in whole English sentences.
+    other_script = any(_OTHER_SCRIPT.search(unit.text) for unit in own)
     for unit in units:
+        if other_script and unit.text.isascii() and len(unit.words) > _MARKER_WORDS:
+            own.discard(unit)
         is_echo = len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1
         if unit not in own or unit.start > handed_over or is_echo:
             unit.speaker = "pasted"
@@ -64,7 +69,9 @@ def _own_paragraphs(paragraphs: list[list[Unit]]) -> Iterator[list[Unit]]:
 
 def _reads_as_speech(unit: Unit) -> bool:
     has_words = len(unit.words) > 2 or not unit.text.isascii()
-    return has_words and unit.text[0].isalpha() and len(_MACHINE_MARK.findall(unit.text)) < len(unit.text) * _MACHINE_SHARE
+    return (
+        has_words and unit.text[0].isalpha() and len(_MACHINE_MARK.findall(unit.text)) < len(unit.text) * _MACHINE_SHARE
+    )
 
 
 def _is_furniture(paragraphs: list[list[Unit]], position: int) -> bool:
