@@ -29,18 +29,17 @@ def fit(bundle: Bundle, budget: int, target: Target) -> Bundle:
     def room() -> int:
         return budget - count_tokens(render(fitted) + "\n")
 
-    if room() < 0:
-        needed = budget - room()
-        raise BundleError(f"A budget of {budget} tokens cannot hold the {needed}-token header. Raise --budget.")
+    if (left := room()) < 0:
+        raise BundleError(f"A budget of {budget} tokens cannot hold the {budget - left}-token header. Raise --budget.")
     queue = [item for item in items if item.status == "active" and (item.pinned or item.score > 0)]
     queue.sort(key=lambda item: (not item.pinned, -item.score))
     for _ in range(_ROUNDS):
-        before = sum(item.selected for item in queue)
-        _fill(queue, room())
-        while (excess := -room()) > 0:
-            _trim(queue, excess)
-        if sum(item.selected for item in queue) == before:
+        before = [item.selected for item in queue]
+        _fill(queue, left)
+        if [item.selected for item in queue] == before:
             break
+        while (left := room()) < 0:
+            _trim(queue, -left)
     return fitted
 
 
@@ -68,7 +67,8 @@ def _fill(queue: list[Item], room: int) -> None:
             works.add(item)
             for note in queue:
                 if note.selected and works.repeat(note):
-                    note.selected, room = False, room + item_cost(note)
+                    room += item_cost(note)
+                    note.selected = note.abridged = False
 
 
 def _trim(queue: list[Item], excess: int) -> None:
@@ -82,7 +82,7 @@ def _trim(queue: list[Item], excess: int) -> None:
 
 
 class _Works:
-    """Where the selected pieces of work stand, so that no note quotes them a second time."""
+    """Where the selected pieces of work stand, so that nothing quotes a part of them a second time."""
 
     def __init__(self, works: list[Item]) -> None:
         self._passages: dict[tuple[str, int], list[Passage]] = defaultdict(list)
@@ -94,8 +94,9 @@ class _Works:
             self._passages[work.source, passage.turn].append(passage)
 
     def repeat(self, item: Item) -> bool:
-        if item.kind != "fact" or item.pinned or not item.passages:
+        if item.kind not in ("fact", "code") or item.pinned or item.origin == "carried" or not item.passages:
             return False
-        note = item.passages[-1]
-        around = self._passages.get((item.source, note.turn), [])
-        return any(work.start <= note.start and note.end <= work.end for work in around)
+        part = item.passages[-1]
+        around = self._passages.get((item.source, part.turn), [])
+        others = (work for work in around if item.kind == "fact" or work != part)
+        return any(work.start <= part.start and part.end <= work.end for work in others)

@@ -67,7 +67,7 @@ def paste_warning(text: str, target: Target) -> str | None:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
 
 
 def item_text(item: Item) -> str:

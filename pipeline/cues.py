@@ -60,7 +60,7 @@ class Lexicon:
         found = {cue for word in self._by_word.keys() & words for phrase, cue in self._by_word[word] if phrase in line}
         for key in self._stem_keys.findall(line):
             found.update([cue for phrase, cue in self._stems[key] if phrase in line])
-        if self._joined and not plain.isascii():
+        if self._joined and _JOINED_SCRIPT.search(plain):
             found.update(cue for cue, pattern in self._joined.items() if pattern.search(plain))
         return frozenset(found)
 
@@ -89,12 +89,15 @@ def lexicon_for(texts: Iterable[str]) -> Lexicon:
     """English, which turns up in chats of every language, and whichever others the texts use."""
     sample = " ".join(text[:400] for text in texts)[:_SAMPLE_CHARS]
     words = Counter(words_of(sample))
-    english = _stop_words()["en"]
-    shares = {language: sum(words[word] for word in stop - english) for language, stop in _stop_words().items()}
-    shares = {language: share for language, share in shares.items() if language not in _SCRIPTS}
+    foreign = words.keys() - _stop_words()["en"]
+    shares = {
+        language: sum(words[word] for word in stop & foreign)
+        for language, stop in _stop_words().items()
+        if language not in _SCRIPTS
+    }
     needed = max(_MIN_LANGUAGE_SHARE * words.total(), 0.7 * max(shares.values()), 1)
     found = {language for language, share in shares.items() if share >= needed}
-    found |= {language for language, script in _SCRIPTS.items() if script.search(sample)}
+    found |= {language for language, script in _SCRIPTS.items() if not sample.isascii() and script.search(sample)}
     if "ja" in found:
         found.discard("zh")
     return _lexicon(("en", *sorted(found & _sources().keys())))

@@ -29,6 +29,7 @@ class Unit:
     language: str = ""
     quoted: bool = False
     fenced: bool = False
+    upload: bool = False  # the name of an attached file, as a copied page shows it
     interim: bool = False  # an agent's remark between two tool calls
     lead: "Unit | None" = None  # the heading, list item, table head or introduction that it stands under
     words: list[str] = field(default_factory=list)

@@ -48,6 +48,7 @@ def run(draft: Draft) -> None:
 def _add_attachments(draft: Draft) -> None:
     turns = draft.conversation.turns[draft.turns.start : draft.turns.stop]
     attached = {name: turn.index for turn in turns if turn.role != "tool" for name in turn.files}
+    attached |= {unit.text: unit.turn for unit in draft.units if unit.upload}
     for name, turn in attached.items():
         item = Item(
             kind="entity", text=name, label=ATTACHMENT, source=draft.source.id, turns=[turn], score=ENTITY_WORTH

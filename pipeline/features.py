@@ -7,9 +7,10 @@ from pipeline.analysis import once, usage
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.words import likeness, share_within
 
-_NUMBER = re.compile(r"\d+")
-_IDENTIFIER = re.compile(r"`|[a-z][_.][a-z]{2}|[a-z][A-Z]|[A-Z]_[A-Z]")
-_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z]")
+_NUMBER = re.compile(r"[0-9]+")
+# Each pattern opens with its rarest character, which the regex engine can skip ahead to.
+_IDENTIFIER = re.compile(r"[`_.A-Z](?:(?<=`)|(?<=[a-z][_.])[a-z]{2}|(?<=[a-z][A-Z])|(?<=[A-Z]_)[A-Z])")
+_CAPITALISED = re.compile(r"[A-Z](?<=[a-z,] .)")
 _PROMPT_CUES = ("order", "choose", "produce", "draft", "ask", "change", "failure", "accept", "situation", "how_to")
 _REACTION_CUES = ("accept", "refuse", "failure", "success", "change", "order", "choose", "ask")
 _LOOK_AHEAD = 8  # exchanges

@@ -29,8 +29,8 @@ def rejected_in(draft: Draft, text: str) -> list[str]:
 
 
 def _is_idiom(draft: Draft, phrase: str) -> bool:
-    """ "No idea" and "not sure" reject nothing."""
-    return "idiom" in draft.lexicon.cues(words_of(phrase))
+    """ "No idea" and "rather than asking me" name no alternative."""
+    return bool(draft.lexicon.cues(words_of(phrase)) & {"idiom", "first_person"})
 
 
 def reason_in(draft: Draft, text: str) -> str:

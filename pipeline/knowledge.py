@@ -7,14 +7,16 @@ from pipeline import scorer
 from pipeline.acts import statements
 from pipeline.decisions.outcomes import failure_report
 from pipeline.decisions.proposals import closing_question
-from pipeline.draft import Draft
-from pipeline.notes import note_evidence, notes
+from pipeline.draft import Draft, Exchange
+from pipeline.notes import Note, note_evidence, notes
 from pipeline.phrasing import in_reply_to, joined
 from pipeline.statements import Statement
 from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
 _INTERIM_SHARE = 0.1  # "Now the tests." is worth little once the agent has given its report
+_VERDICT_WORTH = 0.25
+_LAST_VERDICT_WORTH = 0.4
 _BRIEF_TERMS = 3
 _QUESTION_CHARS = 100
 _MIN_WORTH_PER_TERM = 0.0022  # ranking would drop anything less as filler, unless a focus lifts it
@@ -48,7 +50,10 @@ def _add_notes(draft: Draft) -> None:
     cited = {passage for item in draft.items if item.kind in settled for passage in item.passages}
     said = "\n".join(statement.text for statement in statements(draft))
     failed = {before for before, after in pairwise(draft.exchanges) if failure_report(draft, after)}
+    verdicts = _verdicts(draft)
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
+        if note in verdicts:
+            worth = max(worth, _LAST_VERDICT_WORTH if note.exchange is draft.exchanges[-1] else _VERDICT_WORTH)
         if note.units[0].interim and "cause" not in note.cues:
             worth *= _INTERIM_SHARE
         if note.exchange in failed and note.units[0].speaker == "assistant" and note.cues & {"fix", "recommend"}:
@@ -58,6 +63,22 @@ def _add_notes(draft: Draft) -> None:
         )
         if not is_repeat and (draft.focus or worth >= _MIN_WORTH_PER_TERM * len(note.terms)):
             draft.add("fact", note.text, note.units, worth)
+
+
+def _verdicts(draft: Draft) -> set[Note]:
+    """The opening of the last answer, and each opening that says no to a question: without it, the question misleads."""
+    openings = (note for note in notes(draft) if note.position == 0 and note.units[0].speaker == "assistant")
+    return {
+        note
+        for note in openings
+        if note.shape == "sentence"
+        and not note.cues & {"introduces", "done"}
+        and (note.exchange is draft.exchanges[-1] or ("negation" in note.cues and _asks(note.exchange)))
+    }
+
+
+def _asks(exchange: Exchange) -> bool:
+    return any(unit.is_question for unit in exchange.said)
 
 
 def _question_label(draft: Draft, statement: Statement) -> str:

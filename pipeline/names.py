@@ -92,7 +92,7 @@ def _is_name(draft: Draft, name: Name) -> bool:
 
 
 def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
-    text = unit.text[:_BLOCK_CHARS_READ]
+    text = unit.text[:_BLOCK_CHARS_READ].replace("\\_", "_")
     for token in dict.fromkeys(_TOKEN.findall(text)):
         yield from _shaped(token)
     if not unit.is_prose:
@@ -105,7 +105,7 @@ def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
         yield phrase, "opening" if opens else "proper"
         if opens and " " in phrase and (rest := phrase.partition(" ")[2])[0].isupper():
             yield rest, "proper"
-    for marked in _MARKED.finditer(raw):
+    for marked in _MARKED.finditer(raw.replace("\\_", "_")):
         yield (
             marked[marked.lastindex or 0].strip().removesuffix("()"),
             ("code", "bold", "quoted")[(marked.lastindex or 1) - 1],

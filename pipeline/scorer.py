@@ -5,7 +5,7 @@ training/train.py writes their weights to assets/weights/.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import chain, repeat
 from math import fsum, sqrt
@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
     setting: dict[str, float] = {}  # noqa: RUF012  # features that many rows share, as one object
 
 
-class Scorer(msgspec.Struct):
+class Scorer(msgspec.Struct, dict=True):
     """The trees share flat node arrays. A leaf is its own child, so that all trees can be walked in step."""
 
     features: list[str]
@@ -38,18 +38,22 @@ class Scorer(msgspec.Struct):
     right: list[int]
     value: list[float]
 
+    @cached_property
+    def _arrays(self) -> tuple[np.ndarray, ...]:
+        children = np.array([self.left, self.right]).T.ravel()
+        return np.array(self.roots), np.array(self.feature), np.array(self.threshold), children, np.array(self.value)
+
     def predict(self, evidence: Sequence[Evidence]) -> list[float]:
         if not evidence:
             return []
         table = feature_table(evidence, self.features)
         table[:, self.features.index(WORD_SCORE)] = [word_score(row.words, self.words) for row in evidence]
-        feature, threshold = np.array(self.feature), np.array(self.threshold)
-        children = np.array([self.left, self.right]).T.ravel()
+        roots, feature, threshold, children, value = self._arrays
         starts = np.arange(len(evidence))[:, None] * len(self.features)
-        nodes = np.tile(self.roots, (len(evidence), 1))
+        nodes = roots[None, :]
         for _ in range(self.depth):
-            nodes = children[2 * nodes + (table.take(starts + feature[nodes]) > threshold[nodes])]
-        raw = self.base + np.array(self.value)[nodes].sum(axis=1)
+            nodes = children.take(2 * nodes + (table.take(starts + feature.take(nodes)) > threshold.take(nodes)))
+        raw = self.base + value.take(nodes).sum(axis=1)
         scores: list[float] = (np.exp(raw) if self.link == "log" else 1 / (1 + np.exp(-raw))).tolist()
         return scores
 

@@ -125,7 +125,7 @@ def _label(work: Work) -> str:
     name = work.name or ", ".join(work.symbols[:2]) or work.purpose or ("code" if work.is_code else "text")
     states = {
         "pasted by me": work.units[0].speaker != "assistant",
-        "reported broken": work.broken,
+        "reported broken" if work.is_code else "reported wrong": work.broken,
         "cut off in the chat": work.cut_off,
         "a part only": work.elided,
         "later changes applied": bool(work.patches),

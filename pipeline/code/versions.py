@@ -18,11 +18,7 @@ def linked_works(draft: Draft) -> list[Work]:
     for exchange in draft.exchanges:
         if failure_report(draft, exchange):
             for work in live:
-                work.broken |= (
-                    work.is_code
-                    and work.exchange.number == exchange.number - 1
-                    and work.units[0].speaker == "assistant"
-                )
+                work.broken |= work.exchange.number == exchange.number - 1 and work.units[0].speaker == "assistant"
         for work in works_of(draft, exchange):
             for earlier in reversed(live):
                 if earlier.is_code != work.is_code or work.replaced_by:
@@ -59,7 +55,7 @@ def _link(earlier: Work, later: Work) -> None:
         earlier.text, earlier.lines, earlier.terms = text, code_lines(text), earlier.terms | later.terms
         earlier.patches.append(later)
         earlier.broken, later.replaced_by = False, earlier
-    else:
+    elif not later.cut_off:
         earlier.changed_in = later
 
 

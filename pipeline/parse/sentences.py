@@ -18,6 +18,7 @@ _MARKUP = re.compile(
     r"|(?<![\w*])\*\*(?=\S)((?:[^*\n]|\*(?!\*)){1,400}?)\*\*|(?<![\w*])\*(?=[^\W\d])([^*\n`]{1,200})(?<=\S)\*(?![\w*])"
     r"|\\([_*#.\-])|\*\*(?=[:\s]|$)(?<=[^\s\d]\*\*)|^\*\*|<br ?/?>"
 )
+_MARKUP_START = re.compile(r"[`*\[\\<]")
 _PLAINLY_A_NAME = re.compile(r"(?=.*(?:\w[_./]\w|[a-z][A-Z]|\w\(\)))[\w./()-]*[\w)]")
 
 
@@ -58,7 +59,7 @@ def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def plain(text: str) -> str:
     """Without emphasis, images or needless white space. What stands in backticks is left exact."""
-    return " ".join(_MARKUP.sub(_unmarked, text).split())
+    return " ".join((_MARKUP.sub(_unmarked, text) if _MARKUP_START.search(text) else text).split())
 
 
 def _unmarked(markup: re.Match[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pipeline.draft import Unit
 
@@ -16,12 +16,14 @@ _PERSONAL = {"first_person", "choose", "want", "goal", "lasting", "pleasantry"}
 _DIRECTIVE = {"order", "produce", "ask", "standing", "refuse", "imperative", "failure"}
 _MACHINE_MARK = re.compile(r"[\d'\"`()\[\]{}<>=$@|]")
 _OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]{6}")
-_FILE_CHIP = re.compile(r"[\w() -]{1,80}\.[a-z]{2,5}|\d/\d")
+_FILE_NAME = re.compile(r"[\w() -]{1,80}\.[a-z]{2,5}")
+_PAGE_MARK = re.compile(r"[\w()-]{1,80}\.[a-z]{2,5}|\d/\d")
 
 
 def mark_pasted(units: list[Unit], answered: set[str]) -> None:
     """`units` are one prompt; `answered` holds the sentences of earlier answers."""
     paragraphs = [list(group) for _, group in groupby(units, lambda unit: unit.paragraph)]
+    _mark_uploads(paragraphs)
     own = {unit for paragraph in _own_paragraphs(paragraphs) for unit in paragraph}
     handed_over = _hand_over(units)
     # Someone who writes in Chinese does not go on in whole English sentences.
@@ -75,18 +77,22 @@ def _reads_as_speech(unit: Unit) -> bool:
 
 
 def _is_furniture(paragraphs: list[list[Unit]], position: int) -> bool:
-    """A comment in unfenced code, or what a copied page shows for an upload: its name, then its type."""
+    """A comment in unfenced code, or what a copied page shows around a prompt: an upload and its type, or "2/2"."""
     unit, around = paragraphs[position][0], [units[0] for units in paragraphs[max(0, position - 1) : position + 2]]
     if unit.form == "heading":
         return unit.depth == 1 and any(other.form == "code" and not other.fenced for other in around)
-    if len(paragraphs) == 1 or len(paragraphs[position]) > 1 or unit.form != "sentence":
-        return False
-    is_type = position and len(unit.words) <= _LABEL_WORDS and unit.text.istitle() and _is_chip(around[0])
-    return bool(is_type) or _is_chip(unit)
+    is_mark = len(paragraphs) > 1 and len(paragraphs[position]) == 1 and _PAGE_MARK.fullmatch(unit.text)
+    return bool(is_mark) or unit.upload or (around[0].upload and _is_file_type(unit))
 
 
-def _is_chip(unit: Unit) -> bool:
-    return bool(_FILE_CHIP.fullmatch(unit.text)) and (" " not in unit.text or not unit.cues & (_PERSONAL | _DIRECTIVE))
+def _mark_uploads(paragraphs: list[list[Unit]]) -> None:
+    for (first, *rest), following in pairwise(paragraphs):
+        is_name = not rest and first.form == "sentence" and _FILE_NAME.fullmatch(first.text)
+        first.upload = bool(is_name) and len(following) == 1 and _is_file_type(following[0])
+
+
+def _is_file_type(unit: Unit) -> bool:
+    return unit.form == "sentence" and len(unit.words) <= _LABEL_WORDS and unit.text[0].isupper() and not unit.cues
 
 
 def _hand_over(units: list[Unit]) -> float:
