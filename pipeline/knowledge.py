@@ -66,7 +66,7 @@ def _add_notes(draft: Draft) -> None:
 
 
 def _verdicts(draft: Draft) -> set[Note]:
-    """The opening of the last answer, and each opening that says no to a question: without it, the question misleads."""
+    """The opening of the last answer, and each opening that says no: its question alone would mislead."""
     openings = (note for note in notes(draft) if note.position == 0 and note.units[0].speaker == "assistant")
     return {
         note

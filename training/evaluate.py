@@ -18,6 +18,7 @@ from pipeline.bundle import assemble
 from pipeline.draft import Draft
 from pipeline.run import extract
 from pipeline.scorer import Scorer
+from training.ablations import ABLATIONS
 from training.dataset import Example, examples
 from training.targets import rows_of
 from training.train import train
@@ -98,11 +99,9 @@ def main() -> None:
     folds = fold_scorers(data)
     print_table(data, cross_validated(data, folds))
     if options.ablations:
-        from training.ablations import ABLATIONS
-
-        for name, switch_off in ABLATIONS.items():
-            with switch_off():
-                print(table_row(name, cross_validated(data, folds)), flush=True)
+        for name, (target, stand_in) in ABLATIONS.items():
+            with patch(target, stand_in):
+                print(table_row(f"no {name}", cross_validated(data, folds)), flush=True)
 
 
 if __name__ == "__main__":
