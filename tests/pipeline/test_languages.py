@@ -224,3 +224,21 @@ def test_matter_put_off(language, matter):
     read = extract(chat(said(language)[5], "OK.", matter, "OK.")).exchanges[1].cues
     assert {"later", "unsettled"} <= read
     assert "lasting" not in read
+
+
+@pytest.mark.usefixtures("even_scores")
+def test_spanish_todo_means_all():
+    assert not found("open", "es", "OK.", "La licencia vale para todo el proyecto.", "OK.")
+
+
+def test_german_bin_means_am():
+    draft = extract(chat(said("de")[5], "Als Student reicht dir SQLite.", "Nimm SQLite, bin Student.", "OK."))
+    assert any("SQLite" in item.text for item in draft.items if 2 in item.turns)
+    assert not any(item.rejected for item in draft.items)
+
+
+def test_french_c_est_is_no_letter():
+    menu = "A) Redis\nB) Memcached\nC) Varnish"
+    decisions = found("decision", "fr", menu, "La solution c'est de vider le cache.", "OK.")
+    assert not [decision for decision in decisions if "Varnish" in decision.text]
+    assert "Varnish" in found("decision", "fr", menu, "La solution C.", "OK.")[0].text
