@@ -17,6 +17,7 @@ ASKED = "asked"
 ATTACHMENT = "attach again"
 TAKEN_UP = "suggested, then built on"
 LAST_REQUEST = "last request"
+EARLIER_REQUEST = "where an earlier chat stopped"
 
 # In printed order: what frames the work first and where it stopped last, as models read the middle worst.
 SECTIONS: dict[str, Kind] = {

@@ -39,7 +39,9 @@ def code_blocks(text: str) -> list[CodeBlock]:
     for line in _FENCE_LINE.finditer(text):
         if opening is None:
             opening = line
-        elif not line[2].startswith(opening[2]):
+        elif (
+            not line[2].startswith(opening[2]) or line.start(2) - line.start() >= opening.start(2) - opening.start() + 4
+        ):
             continue
         elif line[3].strip():
             # Assistants put fences inside a Markdown block without lengthening the outer one.

@@ -8,7 +8,7 @@ from pipeline.grounds import rejected_in
 from pipeline.phrasing import in_reply_to
 from pipeline.scorer import Evidence
 from pipeline.statements import DIRECTIVE, Act, Statement, split_statements
-from pipeline.words import share_within
+from pipeline.words import share_within, words_of
 
 _CHOICE_THRESHOLD = 0.6
 _PREFERENCE_THRESHOLD = 0.5
@@ -88,11 +88,20 @@ def _settles(draft: Draft, statement: Statement) -> bool:
     proposed = _previous(draft, statement).answer_terms
     if "commit" in cues or any(_approves(unit, proposed) for unit in statement.units):
         return True
+    if "change" in cues and "first_person" in cues and _sets_against(draft, statement.text):
+        return True
     if not cues & {"refuse", "order", "choose"}:
         return False
     # An order that sets one thing against another, or a "no" to what was just proposed.
     refused = [draft.lexicon.terms(phrase) for phrase in rejected_in(draft, statement.text)]
     return any(terms <= proposed or ("change" in cues and "refuse" not in cues) for terms in refused)
+
+
+def _sets_against(draft: Draft, text: str) -> bool:
+    """ "I merged the files by hand instead of in code" tells of a choice; "I get None instead of a list" does not."""
+    cues = draft.lexicon.cues(words_of(text))
+    is_own_doing = bool(cues & {"want", "did", "choose"}) or draft.lexicon.pattern("^<over>").match(text) is not None
+    return is_own_doing and draft.lexicon.pattern("<over>").search(text) is not None and bool(rejected_in(draft, text))
 
 
 def _approves(unit: Unit, proposed: frozenset[str]) -> bool:
@@ -107,10 +116,13 @@ def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> 
     is_request = bool(cues & _ASKS_FOR_WORK) or statement.confidence >= _REQUEST_THRESHOLD
     if statement.is_question and "lasting" not in cues:
         return "request" if is_request else "question"
+    is_lasting = "lasting" in cues and (
+        "failure" not in cues or len(statement.terms) > _FEW_TERMS
+    )  # "Always the same error"
     is_put_off = "unsettled" in cues or ("later" in cues and is_recent)
     if is_put_off and not cues & {"order", "produce", "lasting"} and len(statement.terms) > 1:
         return "open"
-    if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or "lasting" in cues:
+    if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or is_lasting:
         return "preference"
     leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.15 * (not cues & (DIRECTIVE | {"change", "stance"}))
     # "Give me the whole script" is done with once it is answered.

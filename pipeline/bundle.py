@@ -12,10 +12,12 @@ from bundles.model import Bundle, Item, Target
 from bundles.redact import redact
 from bundles.render import is_named_in, render
 from bundles.tokens import count_tokens
+from bundles.wording import ATTACHMENT
 from pipeline.draft import Draft
 from pipeline.merge import merge
 
 _KEY_ENTITIES = 25
+_TINY_CHAT_TOKENS = 100  # headings and turn marks alone would crowd out the answer
 
 
 class Measures(NamedTuple):
@@ -87,11 +89,16 @@ def _no_longer_than_source(bundle: Bundle, tokens: int, target: Target) -> int:
     def size(items: list[Item]) -> int:
         return count_tokens(render(replace(bundle, items=items), target) + "\n")
 
-    essential = [
-        replace(item, selected=True)
-        for item in bundle.items
-        if item.pinned or item.origin == "carried" or item.kind not in ("fact", "entity", "code")
+    def is_essential(item: Item) -> bool:
+        is_detail = item.kind in ("fact", "code") or (item.kind == "entity" and item.label != ATTACHMENT)
+        return item.pinned or item.origin == "carried" or not is_detail
+
+    best_details = [
+        max(details, key=lambda item: item.score)
+        for kind in (("fact", "code") if tokens <= _TINY_CHAT_TOKENS else ())
+        if (details := [item for item in bundle.items if item.kind == kind and item.score and not is_essential(item)])
     ]
+    essential = [replace(item, selected=True) for item in (*filter(is_essential, bundle.items), *best_details)]
     return max(size([]) + tokens, size(essential) + len(essential))
 
 

@@ -33,11 +33,11 @@ def _is_idiom(draft: Draft, phrase: str) -> bool:
     return bool(draft.lexicon.cues(words_of(phrase)) & {"idiom", "first_person"})
 
 
-def reason_in(draft: Draft, text: str) -> str:
+def reason_in(draft: Draft, text: str, bare: bool = True) -> str:
     for template in (rf"(?:<since>|<so_that>),? ?{_CLAUSE}", rf"{_SENTENCE_START}{_CLAUSE}<therefore>"):
         if (match := draft.lexicon.pattern(template).search(text)) and draft.lexicon.terms(match[1]):
             return match[1].strip(" ,，、")
-    return _bare_reason(draft, text)
+    return _bare_reason(draft, text) if bare else ""
 
 
 def _bare_reason(draft: Draft, text: str) -> str:

@@ -41,9 +41,9 @@ _DECLARED = re.compile(
     r"\b(?:(?:def|function|func|fn|class|interface|struct|Sub|Function) (?P<function>\w{3,})"
     r"|(?:(?<![^\n])(?:import|from|using) ['\"]?|from ['\"]|(?:require|library)\(['\"]?|install )(?:package:)?"
     r"(?P<library>@?[A-Za-z][\w/-]{1,40}+)(?! from|,)"
-    r"|(?:TABLE|INTO|JOIN|FROM)(?: IF NOT EXISTS)? (?P<table>[A-Za-z_][\w.]{2,60}))"
-    r"|['\"](?P<literal>[\w/][\w /%().-]{2,38})['\"]"
+    r")|['\"](?P<literal>[\w/][\w /%().-]{2,38})['\"]"
 )
+_TABLE = re.compile(r"(?:TABLE|INTO|JOIN|FROM)(?: IF NOT EXISTS)? ([A-Za-z_][\w.]{2,60})")
 _STYLED = {"opening", "label", "bold"}
 
 
@@ -98,6 +98,7 @@ def _mentions(unit: Unit, raw: str) -> Iterator[tuple[str, str]]:
     if not unit.is_prose:
         for declared in _DECLARED.finditer(text) if unit.form == "code" else ():
             yield declared[declared.lastgroup or 0], declared.lastgroup or ""
+        yield from ((table, "table") for table in _TABLE.findall(text))
         return
     for proper in _PROPER.finditer(text):
         phrase = proper[0].removesuffix("'s").removesuffix("’s").rstrip("-'’")

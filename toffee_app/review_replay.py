@@ -147,6 +147,8 @@ def _changed(item: Item, edit: Edit, top_score: float) -> Item:
 
 def _kept(items: dict[str, Item], dropped: set[str]) -> list[Item]:
     """What a dropped item superseded goes with it, unless something newer superseded both."""
+    if not dropped:
+        return list(items.values())
     kept = []
     for item in items.values():
         successors = _successors(item, items)
@@ -158,8 +160,8 @@ def _kept(items: dict[str, Item], dropped: set[str]) -> list[Item]:
 
 
 def _successors(item: Item, items: dict[str, Item]) -> list[str]:
-    chain: list[str] = []
+    chain: dict[str, None] = {}
     while item.superseded_by in items and item.superseded_by not in chain:
         item = items[item.superseded_by]
-        chain.append(item.id)
-    return chain
+        chain[item.id] = None
+    return list(chain)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from bundles.model import Kind
-from bundles.wording import LAST_REQUEST
+from bundles.wording import EARLIER_REQUEST, LAST_REQUEST
 from pipeline.acts import RECENT_EXCHANGES, statements
 from pipeline.analysis import usage
 from pipeline.decisions.proposals import closing_question, proposed_fix
@@ -84,6 +84,9 @@ def add_last_request(draft: Draft) -> None:
     asked = [statement for statement in statements(draft) if statement.exchange.number >= len(draft.exchanges) - 3]
     if not asked:
         return
+    for carried in draft.items:
+        if carried.origin == "carried":
+            carried.label = carried.label.replace(LAST_REQUEST, EARLIER_REQUEST)
     exchange = asked[-1].exchange
     own = [statement for statement in asked if statement.exchange is exchange]
     requests = [s for s in own if s.is_question or s.cues & {"order", "produce", "want"}]
@@ -96,7 +99,10 @@ def add_last_request(draft: Draft) -> None:
     kind: Kind = "goal" if state == "answered" else "open"
     draft.add(kind, text, units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
     for statement in last:
-        statement.taken |= statement.act in ("question", "remark", "request")
+        # In a chat of one exchange, the last request is the goal too.
+        statement.taken |= statement.act in ("question", "remark", "request") or (
+            statement.act == "goal" and len(draft.exchanges) == 1
+        )
 
 
 def _was_cut_off(draft: Draft, unit: Unit) -> bool:

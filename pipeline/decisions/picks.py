@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pipeline.decisions.proposals import (
     Menu,
@@ -13,7 +13,7 @@ from pipeline.decisions.proposals import (
     proposed_fix,
     recommendation,
 )
-from pipeline.decisions.references import Reference, affirming_clauses, find, leads_clause, named, references
+from pipeline.decisions.references import Reference, affirming_clauses, find, is_bare, named, references
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined
 from pipeline.statements import DIRECTIVE
@@ -33,6 +33,7 @@ class Pick:
     pointer: str = ""  # the words of the reply that stood for the proposal
     rejected: list[str] = field(default_factory=list)
     worked: bool = False
+    advice: Unit | None = None  # where the assistant recommended it
 
 
 def picks(draft: Draft, exchange: Exchange) -> list[Pick]:
@@ -44,7 +45,7 @@ def picks(draft: Draft, exchange: Exchange) -> list[Pick]:
 
 def as_pick(menu: Menu, option: Option, reply: Unit, pointer: str = "", also: tuple[Option, ...] = ()) -> Pick:
     """The options beside it become the rejected ones, unless there were too many to have been weighed."""
-    others = [other.name for other in menu.options if other is not option and other not in also]
+    others = [other.as_rejected for other in menu.options if other is not option and other not in also]
     return Pick(option.text, option.units, reply, pointer, others if len(others) <= _MAX_REJECTED else [])
 
 
@@ -72,7 +73,7 @@ def _from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
         for clause in affirming_clauses(draft, unit):
             for pointer, reference in references(draft, unit, clause):
                 # "Start on block number 1" is no pick from whatever list came last.
-                is_plain = leads_clause(draft, clause, pointer) or "commit" in unit.cues
+                is_plain = is_bare(draft, clause, pointer) or "commit" in unit.cues
                 candidates = [menu for menu in offered if menu.to_choose_from or is_plain]
                 choose([*candidates, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
             for menu in offered if not chosen else ():
@@ -81,12 +82,15 @@ def _from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
                     break
     # "1. Which database?" followed by "1. Postgres" is an answer, not a pick.
     options = tuple(option for option in chosen if not option.text.endswith(("?", "？")))
-    return [as_pick(chosen[option][0], option, *chosen[option][1:], options) for option in options]
+    found = [as_pick(chosen[option][0], option, *chosen[option][1:], options) for option in options]
+    for pick in found:
+        pick.advice = advice if advised and advised[1].units is pick.proposal else None
+    return found
 
 
 def _may_pick(exchange: Exchange, unit: Unit, follows_pick: bool) -> bool:
     """A "B." deep in a prompt belongs to a list of the person's own, unless it comes with words that choose."""
-    if "hedge" in unit.cues:
+    if "hedge" in unit.cues or ("later" in unit.cues and not unit.cues & {"commit", "accept"} and "," not in unit.text):
         return False
     before = exchange.said[: exchange.said.index(unit)]
     opens = follows_pick or not any(earlier.is_question or len(earlier.terms) > _ADOPTING_TERMS for earlier in before)
@@ -123,7 +127,7 @@ def _accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
     elif _adopts(draft, reply) or (offer and offer.is_question and not reply.cues & (DIRECTIVE | {"how_to"})):
         advice = recommendation(previous)
         if advice and (advised := recommended_option(draft, previous, advice)):
-            yield as_pick(*advised, reply)
+            yield replace(as_pick(*advised, reply), advice=advice)
         elif proposal := advice or _fix_carried_out(previous, exchange):
             yield Pick(joined(draft, [proposal]), [proposal], reply)
         elif offer and len(offer.terms) >= 2:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import joined, shortened
+from pipeline.words import words_of
 
 _KEYED = r"^(?:(<option>) ?\(?([1-9A-H一二三四五])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
 HAN_DIGITS = str.maketrans("一二三四五", "12345")
@@ -20,6 +21,12 @@ class Option:
     name: str
     text: str
     units: list[Unit]
+    conditional: bool = False
+
+    @property
+    def as_rejected(self) -> str:
+        """A name such as "If you are in a hurry" does not say what was turned down."""
+        return shortened(self.text, 2 * _NAME_CHARS) if self.conditional else self.name
 
 
 @dataclass(eq=False)
@@ -86,7 +93,7 @@ def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]
         units.append(unit)
     name = (name or text).rstrip(".:： ")
     text = text.replace(" | ", ": ", 1).replace(" | ", "; ").rstrip(":：")
-    return Option(key, shortened(name, _NAME_CHARS), text, units)
+    return Option(key, shortened(name, _NAME_CHARS), text, units, "if" in draft.lexicon.cues(words_of(name)))
 
 
 def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:

@@ -53,10 +53,17 @@ def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Ref
 
 def _is_chosen(draft: Draft, unit: Unit, clause: str, pointer: str) -> bool:
     """ "In the case of number 3, ..." only talks about an option."""
-    return leads_clause(draft, clause, pointer) or bool(unit.cues & _CHOOSES)
+    is_last_time = draft.lexicon.pattern("<one> <last>").search(clause)  # "one last one"
+    return not is_last_time and (_leads_clause(draft, clause, pointer) or bool(unit.cues & _CHOOSES))
 
 
-def leads_clause(draft: Draft, clause: str, pointer: str) -> bool:
+def is_bare(draft: Draft, clause: str, pointer: str) -> bool:
+    """The clause does little but point, unlike "the second one fails with a permission error"."""
+    after = draft.lexicon.pattern("<picked>").sub(" ", clause.partition(pointer)[2])
+    return _leads_clause(draft, clause, pointer) and len(draft.lexicon.terms(after)) <= 2
+
+
+def _leads_clause(draft: Draft, clause: str, pointer: str) -> bool:
     before = draft.lexicon.pattern("<picking>|<choosing>").sub(" ", clause.partition(pointer)[0])
     return not words_of(before)
 
@@ -82,14 +89,14 @@ def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
     own = [name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names)]
     hits = [at for at, name in enumerate(own) if name & terms]
     opens = len(draft.lexicon.terms(unit.text.partition(clause)[0])) <= 2 and not unit.is_question
-    is_bare = menu.to_choose_from and opens and 0 < len(terms) <= _NAMING_TERMS
+    only_names = menu.to_choose_from and opens and 0 < len(terms) <= _NAMING_TERMS
     if len(hits) == 1 and (not unit.is_question or "commit" in unit.cues):
         at = hits[0]
         chooses = bool(draft.lexicon.cues(words_of(clause)) & {"choose", "commit"}) and len(terms) <= 2 * _NAMING_TERMS
         is_named = (
             len(own[at] & terms) >= min(len(own[at]) / 2, len(terms)) if menu.to_choose_from else names[at] <= terms
         )
-        if (chooses and is_named) or (is_bare and terms <= names[at]):
+        if (chooses and is_named) or (only_names and terms <= names[at]):
             return menu.options[at]
-    described = [option for option in menu.options if is_bare and terms <= draft.lexicon.terms(option.text)]
+    described = [option for option in menu.options if only_names and terms <= draft.lexicon.terms(option.text)]
     return described[0] if len(described) == 1 and draft.lexicon.pattern("<one>").search(clause) else None

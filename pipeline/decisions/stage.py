@@ -105,6 +105,8 @@ def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement
             text = f'{text.rstrip(".")}. I said: "{rider.strip(" ,")}"'
         for statement in said:
             _leave_rest(draft, statement, used)
+    if not reason and pick.advice and (reason := reason_in(draft, pick.advice.text, bare=False)):
+        used = [*used, pick.advice]
     label = "it worked" if pick.worked else ""
     reaction = draft.exchanges[exchange.number + 1 :][:1]
     if reaction and outcomes.failure_report(draft, reaction[0]):

@@ -11,6 +11,7 @@ _ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 _PICKED_LETTER = re.compile(r"[A-H1-9]\. +(?![A-Z]\.)")
+_LETTERED = re.compile(r"\b(?:[a-z]+|Option|Plan) [A-H]$")  # "plan B" and "go with A", unlike "John B"
 _LONE_DIGIT = re.compile(r"(^|: |[ *])([0-9])\.$")
 _CLAUSE = re.compile(r"[;,] |[；，、]")
 _MARKUP = re.compile(
@@ -29,7 +30,10 @@ def sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]
             start = boundary.end()
             continue
         ending = text[max(start, boundary.start() - 8) : boundary.start() + 1]
-        if boundary[0][0] == "`" or _ABBREVIATION.search(ending) or _numbers_a_point(text, ending, boundary.start()):
+        is_abbreviation = _ABBREVIATION.search(ending) and not _LETTERED.search(
+            text[max(start, boundary.start() - 12) : boundary.start()]
+        )
+        if boundary[0][0] == "`" or is_abbreviation or _numbers_a_point(text, ending, boundary.start()):
             continue
         yield from _bounded(text, start, boundary.start() + len(boundary[0].rstrip()))
         start = boundary.end()

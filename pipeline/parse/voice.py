@@ -16,6 +16,7 @@ _PERSONAL = {"first_person", "choose", "want", "goal", "lasting", "pleasantry"}
 _DIRECTIVE = {"order", "produce", "ask", "standing", "refuse", "imperative", "failure"}
 _MACHINE_MARK = re.compile(r"[\d'\"`()\[\]{}<>=$@|]")
 _OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]{6}")
+_MAIL_HEADER = re.compile(r"(?:From|To|Cc|Subject|Date|Sent): ")
 _FILE_NAME = re.compile(r"[\w() -]{1,80}\.[a-z]{2,5}")
 _PAGE_MARK = re.compile(r"[\w()-]{1,80}\.[a-z]{2,5}|\d/\d")
 
@@ -32,7 +33,8 @@ def mark_pasted(units: list[Unit], answered: set[str]) -> None:
         if other_script and unit.text.isascii() and len(unit.words) > _MARKER_WORDS:
             own.discard(unit)
         is_echo = len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1
-        if unit not in own or unit.start > handed_over or is_echo:
+        asks_for_reply = unit is units[-1] and "produce" in unit.cues and len(paragraphs[-1]) == 1
+        if unit not in own or (unit.start > handed_over and not asks_for_reply) or is_echo:
             unit.speaker = "pasted"
 
 
@@ -104,4 +106,9 @@ def _hand_over(units: list[Unit]) -> float:
                 return unit.start
     # "Thought for 12 seconds" opens an assistant's reasoning, which some exporters leave in the person's turn.
     markers = (unit.start for unit in units if "narration" in unit.cues and len(unit.words) <= _MARKER_WORDS)
-    return next(markers, float("inf"))
+    headers = (
+        one.start - 1
+        for one, other in pairwise(units)
+        if _MAIL_HEADER.match(one.text) and _MAIL_HEADER.match(other.text)
+    )
+    return min(next(markers, float("inf")), next(headers, float("inf")))

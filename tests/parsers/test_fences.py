@@ -48,3 +48,8 @@ def test_nothing_closes_a_fence_from_inside(code, language, title):
     text = fenced(code, language, title)
     [block] = code_blocks(f"{text}\nAfterwards.")
     assert (block.code, block.end) == (code.rstrip().lstrip("\n"), len(text))
+
+
+def test_a_deeply_indented_fence_does_not_close_the_block():
+    code = 'def f():\n    """\n    ```\n    f()\n    ```\n    """'
+    assert [block.code for block in code_blocks(f"```python\n{code}\n```")] == [code]

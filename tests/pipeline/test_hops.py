@@ -83,3 +83,8 @@ def test_a_long_paste_that_arrives_as_an_attachment_is_read():
 def test_a_bundle_in_an_answer_or_a_tool_result_is_not(role, fields):
     conversation = session(("user", OPENING), (role, packed(chat(*BAKERY)), fields))
     assert (carried(conversation), found("decision", conversation)) == ([], [])
+
+
+def test_only_the_newest_request_is_called_the_last():
+    text = packed(chat(packed(chat(*BAKERY)), "Here it is.", "Write the refund page."))
+    assert ["refund page" in line for line in text.splitlines() if "(last request" in line] == [True]

@@ -242,3 +242,9 @@ def test_french_c_est_is_no_letter():
     decisions = found("decision", "fr", menu, "La solution c'est de vider le cache.", "OK.")
     assert not [decision for decision in decisions if "Varnish" in decision.text]
     assert "Varnish" in found("decision", "fr", menu, "La solution C.", "OK.")[0].text
+
+
+@pytest.mark.usefixtures("even_scores")
+def test_portuguese_no_means_in_the():
+    messages = "O Postgres aguenta bem essa carga.", "No Postgres, a tabela tem um milhão de linhas.", "OK."
+    assert not found("decision", "pt", *messages)

@@ -62,3 +62,9 @@ def test_an_upload_is_named_so_that_it_can_be_attached_again():
     question = ("user", "What is in this picture?", {"files": ["shop front.png"]})
     conversation = session(question, ("assistant", f"Bread.{CHATTER}"))
     assert f"[{ATTACHMENT}] shop front.png" in packed(conversation, budget=200)
+
+
+@pytest.mark.usefixtures("even_scores")
+def test_a_table_named_inside_a_string():
+    conversation = chat("Why?", "```python\ndef load(db):\n    return db.run('SELECT id FROM order_lines')\n```")
+    assert {item.text: item.label for item in found("entity", conversation)}["order_lines"] == "table"

@@ -4,6 +4,7 @@ import pytest
 
 from bundles.wording import TAKEN_UP
 from tests.pipeline.reading import after, found, packed, picked
+from tests.pipeline.test_picks import NUMBERED, STEPS
 
 OFFER = "The worker is ready. Want me to add retry tests with pytest?"
 ADVICE = "I recommend Celery for the background jobs."
@@ -105,3 +106,23 @@ def test_a_fix_that_worked_is_kept():
 @pytest.mark.parametrize("reply", ["That didn't work.", "Can you explain why it works?"])
 def test_a_fix_that_was_not_confirmed_is_no_decision(reply):
     assert picked(after(FIX, reply, "OK.")) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        (STEPS, "The second one fails with a permission error."),
+        (NUMBERED, "Give me one last one."),
+        (ADVISED_MENU, "We'll look at Celery later."),
+        (ADVICE, "How do I choose between Celery and Dramatiq?"),
+    ],
+    ids=["failing step", "one last one", "put off", "weighing"],
+)
+def test_what_picks_nothing(answer, reply):
+    assert picked(after(answer, reply, "Celery is a task queue.")) == []
+
+
+def test_a_pick_of_the_recommended_option_takes_its_reason():
+    answer = "A) Twilio\nB) A USB modem\n\nI recommend Twilio because nobody has to be on site."
+    [decision] = picked(after(answer, "A", "OK."))
+    assert "nobody has to be on site" in decision.reason

@@ -65,3 +65,9 @@ def test_custom_instructions_are_preferences():
     given = {item.text for item in found("preference", conversation) if item.label == FROM_INSTRUCTIONS}
     assert given == {"I run a bakery. I use Linux.", "No emoji."}
     assert "[-] (custom instructions) No emoji." in packed(conversation)
+
+
+@pytest.mark.usefixtures("even_scores")
+@pytest.mark.parametrize("said", ["I must have mistyped the password.", "Always the same error."])
+def test_a_guess_or_a_complaint_is_no_rule(said):
+    assert found("preference", after("OK.", said, "OK.")) == []

@@ -76,3 +76,15 @@ def test_how_an_order_was_carried_out_is_told_unless_it_failed(reaction, is_told
 )
 def test_questions_doubts_and_thanks_decide_nothing(said):
     assert found("decision", after(PROPOSAL, said, "OK.")) == []
+
+
+@pytest.mark.usefixtures("even_scores")
+@pytest.mark.parametrize(
+    ("said", "rejected"),
+    [
+        ("Instead of merging in code, I put both sheets in one workbook.", [["merging"]]),
+        ("I get an empty string instead of a list.", []),
+    ],
+)
+def test_doing_one_thing_in_place_of_another(said, rejected):
+    assert [decision.rejected for decision in found("decision", after("OK.", said, "OK."))] == rejected

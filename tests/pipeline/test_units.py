@@ -74,3 +74,10 @@ def test_code_and_output_pasted_without_fences(pasted, form):
 def test_a_sentence_wrapped_by_a_mail_program_is_one():
     lines = ["The supplier delivers flour to each of the three shops on every second", "weekday before six."]
     assert [unit.text for unit in units("\n".join(lines), turn=0)] == [" ".join(lines)]
+
+
+def test_a_letter_can_end_a_sentence():
+    assert [unit.text for unit in extract(chat("Use plan B. It is cheaper.")).units] == [
+        "Use plan B.",
+        "It is cheaper.",
+    ]

@@ -83,3 +83,10 @@ def test_a_pasted_document_is_not_the_persons_but_the_question_after_it_is():
         f"Clause {n} covers delivery. " + "The supplier bears the transport risk. " * 8 for n in range(8)
     )
     assert own_words(f"{document}\n\nIs this fair?") == ["Is this fair?"]
+
+
+def test_a_mail_pasted_with_its_headers_decides_nothing():
+    assert (
+        choices(after("OK.", f"What does Dana want?\n\nFrom: Dana\nSubject: Database\n\n{ORDER}\n\n{RULE}", "OK."))
+        == []
+    )

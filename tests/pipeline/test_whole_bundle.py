@@ -16,7 +16,7 @@ from pipeline.run import extract
 from pipeline.words import words_of
 from tests.chats import chat
 from tests.pipeline.bakery import BAKERY
-from tests.pipeline.reading import after, found, last_request, packed, picked
+from tests.pipeline.reading import after, found, last_request, packed, picked, session
 
 SUPPLIES = ["flour", "butter", "yeast", "sugar", "almonds", "raisins", "cocoa", "honey", "vanilla", "cinnamon"]
 PRICES = [f"Lot{at} of {name} costs {at}7 euros at depot{at}." for at, name in enumerate(SUPPLIES)]
@@ -133,3 +133,20 @@ def test_structure_alone_serves_a_language_without_cues(goal, lead, aside, quest
     assert [item.label for item in found("code", conversation)] == ["cart.py"]
     text = packed(conversation)
     assert (goal in text, code.format(1.25) in text, "* 1.18" in text) == (True, True, False)
+
+
+def test_a_short_chat_keeps_or_names_its_latest_code():
+    old, new = (f"```python\n# cart.py\ndef total(cart):\n    return sum(cart) * {rate}\n```" for rate in (1.18, 1.25))
+    goal, question = "Fırınım için bir sipariş servisi yazıyorum.", "Faturaları nasıl yedeklerim?"
+    text = packed(chat(goal, "İki seçenek var:\n\nA) PostgreSQL\nB) SQLite", "B", old, "1.25", new, question))
+    assert "## Latest work" in text
+
+
+def test_a_short_chat_names_its_upload():
+    conversation = session(("user", "What is in this picture?", {"files": ["shop front.png"]}), ("assistant", "Bread."))
+    assert "[attach again] shop front.png" in packed(conversation, budget=200)
+
+
+def test_a_one_question_chat_keeps_its_answer():
+    answer = "Canberra has been the capital of Australia since 1913, not Sydney."
+    assert "Canberra" in packed(chat("What is the capital of Australia?", answer))
