@@ -136,11 +136,22 @@ def _sections(bundle: Bundle) -> dict[str, list[str]]:
     names, notes = grouped.pop("Names", []), grouped.pop("Notes", [])
     bodies = {name: [f"{place(item)} {item_text(item)}" for item in items] for name, items in grouped.items()}
     bodies["Notes"] = [
-        f"{turns} {f'{speaker}: ' if speaker else ''}{JOIN.join(map(item_text, items))}"
+        f"{turns} {f'{speaker}: ' if speaker else ''}{_note_line(items)}"
         for (turns, speaker), items in groupby(notes, lambda item: (place(item), SPEAKERS.get(item.origin)))
     ]
     bodies["Names"] = _name_lines(names, "\n".join(line for body in bodies.values() for line in body))
     return {name: bodies[name] for name in SECTIONS if bodies.get(name)}
+
+
+def _note_line(notes: Iterable[Item]) -> str:
+    """A sentence may be selected alone, and again with the sentence that follows it."""
+    texts = list(map(item_text, notes))
+    kept = (
+        text
+        for at, text in enumerate(texts)
+        if not any(other.startswith(f"{text} ") for other in texts[max(0, at - 1) : at + 2])
+    )
+    return JOIN.join(kept)
 
 
 def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:

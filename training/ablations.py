@@ -12,7 +12,7 @@ def _nothing(*_: object) -> list[object]:
 
 ABLATIONS: dict[str, tuple[str, object]] = {
     "learned scorers": ("pipeline.scorer.predict", lambda name, rows: [_AVERAGES[name]] * len(rows)),
-    "picks": ("pipeline.decisions.stage.picks", _nothing),
+    "picks": ("pipeline.decisions.stage._picks", _nothing),
     "silent uptake": ("pipeline.decisions.stage.taken_up", _nothing),
     "supersession": ("pipeline.ranking.supersede", _nothing),
     "reported outcomes": ("pipeline.decisions.stage._outcome", _nothing),

@@ -54,12 +54,19 @@ def add_dead_ends(draft: Draft) -> None:
     quoted = set()
     for previous, exchange in pairwise(draft.exchanges):
         report = failure_report(draft, exchange) if exchange not in told else None
-        if report and (fix := proposed_fix(previous, exchange.prompt_terms)):
+        fix = proposed_fix(previous, exchange.prompt_terms) if report else None
+        # A list item may be any of many things that the answer did, unless the complaint names it.
+        is_sure = fix and (fix.form != "item" or fix.terms & exchange.prompt_terms or _reports_trouble(previous))
+        if report and fix and is_sure:
             text = f"TRIED: {shortened(joined(draft, [fix]), 220).rstrip('.')}, RESULT: {report[1]}"
             draft.add("dead_end", text, [fix, report[0]], _DEAD_END_WORTH, origin="user")
             quoted.add(report[0])
     for statement in statements(draft):
         statement.taken |= statement.act in ("remark", "request") and quoted.issuperset(statement.units)
+
+
+def _reports_trouble(exchange: Exchange) -> bool:
+    return "failure" in exchange.cues or reported_error(exchange) is not None
 
 
 def _names_the_fix(draft: Draft, statement: Statement) -> bool:

@@ -6,7 +6,8 @@ from collections import defaultdict
 from bundles.wording import TAKEN_UP
 from pipeline.acts import statements, subject_label
 from pipeline.decisions import outcomes
-from pipeline.decisions.picks import Pick, picks
+from pipeline.decisions.offers import accepted, confirmed
+from pipeline.decisions.picks import Pick, from_menus
 from pipeline.decisions.uptake import taken_up
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.grounds import explains, reason_in, rejected_in, without_reason
@@ -36,7 +37,7 @@ def _add_decisions(draft: Draft) -> None:
     for statement in statements(draft):
         by_exchange[statement.exchange].append(statement)
     for exchange in draft.exchanges:
-        chosen = picks(draft, exchange)
+        chosen = _picks(draft, exchange)
         for pick in chosen:
             _add_pick(draft, pick, exchange, by_exchange[exchange])
         decided = [
@@ -47,6 +48,13 @@ def _add_decisions(draft: Draft) -> None:
         for pick in () if chosen else taken_up(draft, exchange):
             if not any(pick.reply in statement.units for statement in decided):
                 draft.add("decision", pick.text, [*pick.proposal, pick.reply], DECISION_WORTH / 2, label=TAKEN_UP)
+
+
+def _picks(draft: Draft, exchange: Exchange) -> list[Pick]:
+    # An answer to a quiz is graded, and decides nothing.
+    if not exchange.number or not exchange.said or any("grades" in unit.cues for unit in exchange.answer[:2]):
+        return []
+    return from_menus(draft, exchange) or list(accepted(draft, exchange)) or list(confirmed(draft, exchange))
 
 
 def _add_stated(draft: Draft, statement: Statement) -> None:

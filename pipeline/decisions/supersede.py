@@ -135,5 +135,7 @@ def _same_slot(earlier: _Choice, later: _Choice) -> bool:
     if not (shared and was and now) or later.cues & {"additive", "produce"}:
         return False
     if len(was) == 1 and re.search(r"\d", min(was)) and any(re.search(r"\d", term) for term in now):
-        return "change" in later.cues or (len(now) == 1 and (len(shared) >= 2 or "order" in later.cues))
+        # "Let's start block 3" follows "let's start block 2", and does not overturn it.
+        sets_value = bool(later.cues & {"order", "commit"}) or (len(shared) >= 2 and "choose" not in later.cues)
+        return "change" in later.cues or (len(now) == 1 and sets_value)
     return "change" in later.cues and len(was) <= 2 and likeness(earlier.terms, later.terms) >= 0.25

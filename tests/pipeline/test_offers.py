@@ -126,3 +126,16 @@ def test_a_pick_of_the_recommended_option_takes_its_reason():
     answer = "A) Twilio\nB) A USB modem\n\nI recommend Twilio because nobody has to be on site."
     [decision] = picked(after(answer, "A", "OK."))
     assert "nobody has to be on site" in decision.reason
+
+
+@pytest.mark.parametrize(
+    ("offer", "taken"),
+    [
+        ("Want me to link this guide from the README for new users?", ["link this guide"]),
+        ("Want me to add export policies (for CSV or JSON) next?", ["add export policies"]),
+        ("If you want, I can:\n- Add a list of hook names.\n- Wire up the preview.", ["hook names", "the preview"]),
+    ],
+)
+def test_yes_takes_the_offer_and_not_a_line_of_the_report(offer, taken):
+    [decision] = picked(after(f"Done:\n- Run the tests first\n- Use the new flag\n\n{offer}", "yes please", "OK."))
+    assert all(words in decision.text for words in taken)

@@ -2,6 +2,9 @@
 
 import pytest
 
+from bundles.model import Item
+from pipeline.cues import lexicon_for
+from pipeline.decisions.supersede import supersede
 from pipeline.run import extract
 from tests.pipeline.reading import after, found, packed
 
@@ -80,3 +83,9 @@ def test_a_decision_can_retire_a_preference():
 def test_said_twice_is_one_item_that_cites_both_turns():
     draft = extract(deciding("Let's use Postgres.", "Let's use Postgres."))
     assert [(item.status, item.turns) for item in draft.items if item.kind == "decision"] == [("active", [2, 4])]
+
+
+def test_the_next_step_does_not_overturn_the_one_before():
+    steps = [Item(kind="decision", text=f"Let's start building block {n}", turns=[n]) for n in (1, 2)]
+    supersede(steps, lexicon_for([]))
+    assert [step.status for step in steps] == ["active", "active"]
