@@ -8,8 +8,7 @@ import hashlib
 import logging
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from toffee_app.errors import ToffeeError
 from toffee_app.files import write_atomically
 from toffee_app.library.location import library_exists
 from toffee_app.locations import data_dir
+from toffee_app.locks import locked
 from toffee_app.review_edits import Edit
 
 _VERSION = 1
@@ -72,7 +72,7 @@ def rate(bundle: Bundle, understood: bool, missing: Sequence[Kind] = ()) -> Lear
     offered = [item for item in bundle.items if item.status == "active" and (item.selected or item.score > 0)]
     totals, printed = Counter(item.kind for item in offered), Counter(item.kind for item in offered if item.selected)
     kept = {str(kind): round(printed[kind] / total, 3) for kind, total in totals.items()}
-    with _locked():
+    with locked(path()):
         record = _load()
         record.ratings[_digest(render(bundle, "markdown").encode())] = Rating(understood, sorted(set(missing)), kept)
         _save(record)
@@ -107,7 +107,7 @@ def weights() -> dict[str, float]:
 
 def reset() -> None:
     """Forgets the ratings. Edits made so far still apply to their conversations, but no longer weigh on others."""
-    with _locked():
+    with locked(path()):
         _save(_Record(forgotten_edits={_name(edit) for edit in _edits()}))
 
 
@@ -152,7 +152,7 @@ def _load() -> _Record:
         return _Record()
     except OSError as error:
         raise ToffeeError(f"{path()} cannot be read: {error.strerror}.") from None
-    except (msgspec.DecodeError, UnicodeError):
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise ToffeeError(f"{path()} is damaged. `toffee rate --reset` starts afresh.") from None
     if record.version > _VERSION:
         raise ToffeeError(f"{path()} was written by a newer Toffee. Upgrade to use it.")
@@ -161,12 +161,3 @@ def _load() -> _Record:
 
 def _save(record: _Record) -> None:
     write_atomically(path(), msgspec.json.encode(record, order="deterministic"), private=True)
-
-
-@contextmanager
-def _locked() -> Iterator[None]:
-    from filelock import FileLock
-
-    path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(path().with_suffix(".lock")):
-        yield

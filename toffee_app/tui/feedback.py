@@ -9,9 +9,9 @@ from textual.widgets import Static
 
 from bundles.model import Bundle, Kind
 from toffee_app import feedback
+from toffee_app.plural import counted
 from toffee_app.tui.dialogs import Choose, Confirm, Dialog
 from toffee_app.tui.page import Page
-from toffee_app.tui.text import counted
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.wording import HEADINGS
 

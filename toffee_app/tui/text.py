@@ -34,9 +34,5 @@ def single_line(text: str, limit: int = 2000) -> str:
     return " ".join(visible(text[:limit]).split())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def platform_name(platform: str) -> str:
     return PLATFORMS.get(platform) or platform.replace("-", " ").title()

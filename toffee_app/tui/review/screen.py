@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 
 from toffee_app.handoff import Handoff, Packing
+from toffee_app.plural import counted
 from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.keys import key
 from toffee_app.tui.review.items import ItemsPage
 from toffee_app.tui.review.outline import Outline
-from toffee_app.tui.text import counted
 from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.top_bar import TopBar

@@ -14,9 +14,10 @@ from textual.widgets import Input, Static
 from toffee_app.export_paths import completions, typed_path
 from toffee_app.library.importing import Importable, Importer, ImportReport
 from toffee_app.library.store import Library
+from toffee_app.plural import counted
 from toffee_app.tui.dialogs import Dialog
 from toffee_app.tui.problems import PROBLEMS, explanation
-from toffee_app.tui.text import counted, visible
+from toffee_app.tui.text import visible
 from toffee_app.tui.widgets.query import Query
 from toffee_app.tui.widgets.rows import Line, Rows
 

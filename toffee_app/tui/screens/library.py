@@ -13,11 +13,12 @@ from parsers.model import Conversation
 from toffee_app.catalogue import Catalogue, Entry
 from toffee_app.errors import ToffeeError
 from toffee_app.export_paths import dropped_paths
+from toffee_app.plural import counted
 from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.dialogs import Confirm
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
-from toffee_app.tui.text import counted, platform_name, single_line
+from toffee_app.tui.text import platform_name, single_line
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.key_bar import KeyBar

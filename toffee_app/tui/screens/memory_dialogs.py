@@ -7,10 +7,10 @@ from bundles.errors import PassphraseError
 from toffee_app import bundle_files
 from toffee_app.memory import feeding, projects, store
 from toffee_app.memory.intake import Change
+from toffee_app.plural import counted
 from toffee_app.review import Review
 from toffee_app.tui.dialogs import Choose, Field, Form
 from toffee_app.tui.page import Page
-from toffee_app.tui.text import counted
 
 
 def name_form(title: str, current: str = "") -> Form[str]:

@@ -15,6 +15,7 @@ from parsers.model import Conversation
 from toffee_app.catalogue import Entry
 from toffee_app.errors import ToffeeError
 from toffee_app.passages import passage_of_snippet
+from toffee_app.plural import counted
 from toffee_app.search.filters import Filters
 from toffee_app.search.hits import Hit
 from toffee_app.search.searcher import Searcher
@@ -24,7 +25,7 @@ from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
 from toffee_app.tui.screens.reading import ReadingScreen
 from toffee_app.tui.screens.search_filters import PickRoom, dates_form, described, file_form
-from toffee_app.tui.text import clickable, counted, platform_name, single_line
+from toffee_app.tui.text import clickable, platform_name, single_line
 from toffee_app.tui.theme import ACCENT, GOOD, MUTED
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.key_bar import KeyBar
