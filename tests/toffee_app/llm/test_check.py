@@ -158,7 +158,7 @@ def test_an_unredacted_bundle_is_sent_only_if_its_turns_hold_no_secret(toffee, s
 
 def test_the_quiz_asks_for_a_word_that_matters_and_not_a_turn_of_phrase(tmp_path):
     messages = ["Let's make the opening a bit more believable.", "A believable opening, a bit shorter: believable now."]
-    source = save_chat(tmp_path / "story.json", messages)
+    source = save_chat(tmp_path / "story.json", [*messages, "Why?", "Because."])
     assert check(pack(source, budget=500), [source]).quiz.questions[0].answer in ("opening", "believable")
 
 

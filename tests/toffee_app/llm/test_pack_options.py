@@ -70,8 +70,8 @@ def test_a_rating_changes_what_the_next_bundle_holds_until_reset():
     conversation = next(read(sample_export()))
 
     def facts():
-        bundle = pack(conversation, budget="40%")
-        return sum(item.selected and item.kind == "fact" for item in bundle.items), bundle
+        bundles = [pack(conversation, budget=f"{share}%") for share in (30, 40, 50, 60)]
+        return sum(item.selected and item.kind == "fact" for bundle in bundles for item in bundle.items), bundles[0]
 
     before, bundle = facts()
     for number in range(5):
