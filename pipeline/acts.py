@@ -1,7 +1,8 @@
 """What each statement does: set a goal, decide, prefer, request, ask, put off, or inform."""
 
 from pipeline import scorer
-from pipeline.analysis import once
+from pipeline.analysis import once, usage
+from pipeline.decisions.replies import clauses_of, only_quotes, settled_name, value_set
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.features import excerpt_features, exchange_features
 from pipeline.grounds import rejected_in
@@ -18,6 +19,7 @@ RECENT_EXCHANGES = 6
 _SURE = 0.9
 _SHORT_PROMPT_UNITS = 6
 _FEW_TERMS = 5
+_TERSE_TERMS = 3
 _SUBJECT_CHARS = 60
 _OPENING = 8  # statements among which a goal is always found
 _ASKS_FOR_WORK = {"order", "produce", "want", "goal", "imperative", "how_to"}
@@ -61,7 +63,9 @@ def statements(draft: Draft) -> list[Statement]:
     )
     for statement, worth, choice, preference, goal in zip(found, worths, choices, preferences, goals, strict=True):
         statement.worth, statement.confidence = worth, choice
-        if _settles(draft, statement):
+        if only_quotes(draft, statement.text):
+            statement.act, statement.confidence = "remark", 0.0
+        elif _settles(draft, statement):
             statement.act, statement.confidence = "decision", max(choice, _SURE)
         else:
             statement.act = _act(draft, statement, preference, goal)
@@ -88,6 +92,8 @@ def _settles(draft: Draft, statement: Statement) -> bool:
     proposed = _previous(draft, statement).answer_terms
     if "commit" in cues or any(_approves(unit, proposed) for unit in statement.units):
         return True
+    if statement.exchange.number and _settles_tersely(draft, statement):
+        return True
     if "change" in cues and "first_person" in cues and _sets_against(draft, statement.text):
         return True
     if not cues & {"refuse", "order", "choose"}:
@@ -95,6 +101,51 @@ def _settles(draft: Draft, statement: Statement) -> bool:
     # An order that sets one thing against another, or a "no" to what was just proposed.
     refused = [draft.lexicon.terms(phrase) for phrase in rejected_in(draft, statement.text)]
     return any(terms <= proposed or ("change" in cues and "refuse" not in cues) for terms in refused)
+
+
+def _settles_tersely(draft: Draft, statement: Statement) -> bool:
+    """One clause takes a proposed thing by its name, sets a value, or turns a proposed thing down."""
+    if "refuse" in statement.exchange.said[0].cues and any(map(_redirects, statement.units)):
+        return True
+    if any(_only_names_a_proposal(draft, statement, unit) for unit in statement.units):
+        return True
+    # After "restart Docker", "Docker works" reports on a step.
+    offers = (unit for unit in _previous(draft, statement).answer if unit.is_prose and not _is_step(unit))
+    proposed = frozenset().union(*(unit.terms for unit in offers))
+    for clause in clauses_of(draft, statement.text):
+        name = settled_name(draft, clause)
+        if value_set(draft, clause) or (name and name <= proposed and "success" not in statement.cues):
+            return True
+        if _takes_what_it_named(draft, clause) and statement.terms & proposed:
+            return True
+        is_short = len(draft.lexicon.terms(clause)) <= _TERSE_TERMS
+        if is_short and any(draft.lexicon.terms(phrase) <= proposed for phrase in rejected_in(draft, clause)):
+            return True
+    return False
+
+
+def _is_step(unit: Unit) -> bool:
+    return bool(unit.cues & {"fix", "order", "imperative"}) and "recommend" not in unit.cues and not unit.is_question
+
+
+def _redirects(unit: Unit) -> bool:
+    return "change" in unit.cues and bool(unit.cues & {"order", "imperative"})
+
+
+def _only_names_a_proposal(draft: Draft, statement: Statement, unit: Unit) -> bool:
+    """ "I won't cycle at night. Loggers." A name with nothing beside it may as well be the next topic."""
+    if unit.cues or not unit.terms or len(unit.words) > _TERSE_TERMS or len(statement.exchange.said) < 2:
+        return False
+    previous = _previous(draft, statement)
+    asks = any(other.is_question or other.cues & {"recommend", "alternatives"} for other in previous.answer)
+    is_new = all(usage(draft).introduced_by_assistant(term) == previous.number for term in unit.terms)
+    return asks and is_new and unit.form == "sentence" and unit.text.endswith((".", "。"))
+
+
+def _takes_what_it_named(draft: Draft, clause: str) -> bool:
+    """ "We already run RabbitMQ, so use that"."""
+    match = draft.lexicon.pattern(r"<taking> (\w+)").fullmatch(clause)
+    return match is not None and "pointer" in draft.lexicon.cues(words_of(match[1]))
 
 
 def _sets_against(draft: Draft, text: str) -> bool:
@@ -127,7 +178,9 @@ def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> 
     leaning = 0.15 * bool(cues & {"choose", "order"}) - 0.15 * (not cues & (DIRECTIVE | {"change", "stance"}))
     # "Give me the whole script" is done with once it is answered.
     only_fetches = "produce" in cues and not cues & {"order", "choose", "change"} and len(statement.terms) <= _FEW_TERMS
-    is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1 and not only_fetches
+    # "For example, ..." and "expand on that" only talk about the work.
+    only_talks = bool(draft.lexicon.cues(statement.units[0].words[:2]) & {"example", "curious"})
+    is_firm = not cues & {"hedge", "failure"} and len(statement.terms) > 1 and not only_fetches and not only_talks
     if is_firm and statement.confidence + leaning >= _CHOICE_THRESHOLD:
         return "decision"
     is_own_rule = (

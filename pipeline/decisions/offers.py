@@ -33,7 +33,11 @@ def accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
     offer = None if "agree" in reply.cues else _offer(draft, previous)
     if offer and (pick := _offered(draft, previous, offer, reply)):
         yield pick
-    elif _adopts(draft, reply) or (offer and offer.is_question and not reply.cues & (DIRECTIVE | {"how_to"})):
+    elif (
+        _adopts(draft, reply)
+        or _was_checked(previous)
+        or (offer and offer.is_question and not reply.cues & (DIRECTIVE | {"how_to"}))
+    ):
         advice = recommendation(previous)
         if advice and (advised := recommended_option(draft, previous, advice)):
             yield replace(as_pick(*advised, reply), advice=advice)
@@ -41,6 +45,10 @@ def accepted(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
             yield Pick(joined(draft, [proposal]), [proposal], reply)
         elif offer and len(offer.terms) >= 2:
             yield Pick(_yes_to(offer), [offer], reply)
+
+
+def _was_checked(answered: Exchange) -> bool:
+    return any(unit.is_question and "checks" in unit.cues for unit in answered.answer[-1:])
 
 
 def _offered(draft: Draft, previous: Exchange, offer: Unit, reply: Unit) -> Pick | None:

@@ -9,7 +9,7 @@ from pipeline.decisions.proposals import (
     menus,
     recommendation,
 )
-from pipeline.decisions.references import Reference, affirming_clauses, find, is_bare, named, references
+from pipeline.decisions.references import Reference, affirming_clauses, find, is_bare, named, references, settles
 from pipeline.draft import Draft, Exchange, Unit
 
 _LOOK_BACK = 3  # exchanges in which "option 2" may still be found
@@ -27,12 +27,14 @@ class Pick:
     rejected: list[str] = field(default_factory=list)
     worked: bool = False
     advice: Unit | None = None  # where the assistant recommended it
+    question: Unit | None = None  # the either-or that it answers
 
 
 def as_pick(menu: Menu, option: Option, reply: Unit, pointer: str = "", also: tuple[Option, ...] = ()) -> Pick:
     """The options beside it become the rejected ones, unless there were too many to have been weighed."""
     others = [other.as_rejected for other in menu.options if other is not option and other not in also]
-    return Pick(option.text, option.units, reply, pointer, others if len(others) <= _MAX_REJECTED else [])
+    rejected = others if len(others) <= _MAX_REJECTED else []
+    return Pick(option.text, option.units, reply, pointer, rejected, question=menu.question)
 
 
 def from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
@@ -62,8 +64,11 @@ def from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
                 is_plain = is_bare(draft, clause, pointer) or "commit" in unit.cues
                 candidates = [menu for menu in offered if menu.to_choose_from or is_plain]
                 choose([*candidates, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
-            for menu in offered if not chosen else ():
-                if option := named(draft, menu, unit, clause):
+            # After one pick, only another question of the same answer is left to be answered by name.
+            answered = [menu for menu, _, _ in chosen.values()]
+            for menu in [*offered, *(_recent_menus(draft, exchange) if settles(draft, clause) else ())]:
+                is_open = not answered or (menu.question and menu not in answered)
+                if is_open and (option := named(draft, menu, unit, clause)):
                     chosen[option] = (menu, unit, "")
                     break
     # "1. Which database?" followed by "1. Postgres" is an answer, not a pick.
@@ -92,6 +97,10 @@ def _is_glossed_otherwise(draft: Draft, unit: Unit, pointer: str, option: Option
 def _earlier_menus(draft: Draft, exchange: Exchange, pointer: str, reference: Reference) -> list[Menu]:
     if not (str(reference).isalpha() or draft.lexicon.pattern("<option>").search(pointer)):
         return []
+    return _recent_menus(draft, exchange)
+
+
+def _recent_menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     earlier = draft.exchanges[max(0, exchange.number - 1 - _LOOK_BACK) : exchange.number - 1]
     return [menu for other in reversed(earlier) for menu in menus(draft, other) if menu.explicit]
 

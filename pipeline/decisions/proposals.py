@@ -10,9 +10,11 @@ from pipeline.words import words_of
 
 _KEYED = r"^(?:(<option>) ?\(?([1-9A-H一二三四五])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
 HAN_DIGITS = str.maketrans("一二三四五", "12345")
+_TITLE = re.compile(r'["“][^"”]{2,80}["”]')
 _OPTION_CHARS = 240
 _NAME_CHARS = 60
 _CLOSING_UNITS = 4
+_SERIES_TERMS = 3
 
 
 @dataclass(eq=False)
@@ -34,6 +36,7 @@ class Menu:
     options: list[Option] = field(default_factory=list)
     explicit: bool = False  # called options or lettered, so surely not the steps of one procedure
     to_choose_from: bool = False  # explicit, or put forward as alternatives
+    question: Unit | None = None  # of an either-or
 
 
 def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
@@ -73,16 +76,15 @@ def _menus(draft: Draft, exchange: Exchange) -> list[Menu]:
         framing = (menu.options[0].units[0].lead, question)
         menu.to_choose_from = menu.explicit or any(unit and "alternatives" in unit.cues for unit in framing)
     found.sort(key=lambda menu: (not menu.explicit, not menu.options[0].key))
-    either_or = _either_or(draft, exchange)
-    if either_or:
-        found.insert(sum(menu.explicit for menu in found), either_or)
-    return found
+    explicit = sum(menu.explicit for menu in found)
+    return [*found[:explicit], *_either_ors(draft, exchange), *found[explicit:]]
 
 
 def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]) -> Option:
     """Its name and, if that is all the head says, the sentences that explain it."""
     text, units = head.text[skip:].lstrip(", "), [head]
-    name = re.split(r": |：| \| | [-–—] |[.!?,] | \(", text, maxsplit=1)[0]
+    title = _TITLE.match(text)
+    name = title[0] if title else re.split(r": |：| \| | [-–—] |[.!?,] | \(", text, maxsplit=1)[0]
     for unit in following:
         is_sibling = unit.form in ("heading", "row") or (unit.form == "item" and unit.lead is head.lead)
         is_sibling = is_sibling or bool(draft.lexicon.pattern(_KEYED).match(unit.text))
@@ -96,16 +98,28 @@ def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]
     return Option(key, shortened(name, _NAME_CHARS), text, units, "if" in draft.lexicon.cues(words_of(name)))
 
 
-def _either_or(draft: Draft, exchange: Exchange) -> Menu | None:
-    """A closing "Want X, or Y?" is a menu of two."""
-    question = closing_question(exchange)
-    halves = draft.lexicon.pattern(r",? *<or> *").split(offered_work(draft, question)) if question else []
-    if not question or len(halves) != 2 or not all(halves):
-        return None
-    if "ask" in question.cues and not question.cues & {"offer", "alternatives"}:
-        return None  # "Is it a cat or a dog?" asks for a fact
-    halves[0] = re.split(r": |：", halves[0])[-1]
-    return Menu([Option("", shortened(half, _NAME_CHARS), half, [question]) for half in halves], to_choose_from=True)
+def _either_ors(draft: Draft, exchange: Exchange) -> list[Menu]:
+    """Each closing "Want X, or Y?" is a menu of two, and so is "I can do X or Y. Which do you prefer?"."""
+    closing = [unit for unit in exchange.answer[-_CLOSING_UNITS:] if unit.is_prose and not unit.quoted]
+    question, found = closing_question(exchange), []
+    for at, unit in reversed(list(enumerate(closing))):
+        around = [other for other in closing[max(0, at - 1) : at + 2] if other.paragraph == unit.paragraph]
+        is_put = any(other.is_question for other in around) and any("alternatives" in other.cues for other in around)
+        if not (unit is question or unit.is_question or is_put):
+            continue
+        halves = draft.lexicon.pattern(r",? *<or> *").split(offered_work(draft, unit))
+        if len(halves) != 2 or not all(halves):
+            continue
+        if "ask" in unit.cues and not unit.cues & {"offer", "alternatives"} and unit.text.startswith(halves[0]):
+            continue  # "Is it a cat or a dog?" asks for a fact
+        halves[0] = re.split(r": |：", halves[0])[-1]
+        series = halves[0].split(", ")
+        if all(0 < len(draft.lexicon.terms(part)) <= _SERIES_TERMS for part in series):
+            halves[:1] = series  # "CSV, PDF or both"
+        options = [Option("", shortened(half, _NAME_CHARS), half, [unit]) for half in halves]
+        asked = next((other for other in (unit, *around) if other.is_question and len(other.terms) > 1), unit)
+        found.append(Menu(options, to_choose_from=True, question=asked))
+    return found
 
 
 def closing_question(exchange: Exchange) -> Unit | None:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from pipeline.decisions.proposals import HAN_DIGITS, Menu, Option
+from pipeline.decisions.replies import clauses_of, settled_name
 from pipeline.draft import Draft, Unit
-from pipeline.words import words_of
+from pipeline.words import share_within, words_of
 
 _CLAUSE = re.compile(r"[,;:](?!\d)|[，；、]| [-–—] ")
 _ORDINALS = 5
 _CLAUSE_CHARS = 200
 _NAMING_TERMS = 4
+_SHORT_NAME_CHARS = 5
 _CHOOSES = {"choose", "commit", "order", "want", "produce", "adopt", "accept"}
 _KEY = r"\(?#?([1-9a-h])\)?"
 _ENDS_POINTER = r"(?= ?(?:$|[.!。！](?!\d)|<picked>))"
@@ -20,14 +22,25 @@ Reference = str | int  # a key, or a position
 
 def affirming_clauses(draft: Draft, unit: Unit) -> Iterator[str]:
     """Up to the first question, without the clauses that say no."""
+    if _has_doubts(draft, unit):
+        return
     for clause in _CLAUSE.split(unit.text):
         cues = draft.lexicon.cues(words_of(clause))
         if cues & {"ask", "curious"} or (clause.endswith(("?", "？")) and not cues & {"order", "choose"}):
             return
         # "B but not the header" still picks B.
         head = draft.lexicon.pattern("<but>|<since>|<over>").split(clause, maxsplit=1)[0].strip()
-        if head and not draft.lexicon.cues(words_of(head)) & {"negation", "refuse", "failure", "tried"}:
+        if head and not draft.lexicon.cues(words_of(head)) & {"negation", "refuse", "failure", "tried", "if"}:
             yield head[:_CLAUSE_CHARS]
+
+
+def _has_doubts(draft: Draft, unit: Unit) -> bool:
+    """ "C sounds fun, but is it too hard?" weighs C, where "C, but how do I start?" takes it."""
+    _, *objection = draft.lexicon.pattern("<but>").split(unit.text, maxsplit=1)
+    if not objection or not unit.is_question or unit.cues & {"commit", "accept"}:
+        return False
+    cues = draft.lexicon.cues(words_of(objection[0]))
+    return "ask" in cues and not cues & {"how_to", "order", "imperative"}
 
 
 def references(draft: Draft, unit: Unit, clause: str) -> Iterator[tuple[str, Reference]]:
@@ -84,8 +97,11 @@ def find(menu: Menu, reference: Reference) -> Option | None:
 
 def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
     """The one option that the clause names, when the clause chooses or the reply opens with nothing but that name."""
-    terms = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>").sub(" ", clause))
+    if menu.question and (exact := [option for option in menu.options if words_of(option.name) == words_of(clause)]):
+        return exact[0]  # "R" is too short to be a term
+    terms = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>|<settled>").sub(" ", clause))
     names = [draft.lexicon.terms(option.name) for option in menu.options[:12]]
+    terms = frozenset(in_full(term, names) for term in terms)
     own = [name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names)]
     hits = [at for at, name in enumerate(own) if name & terms]
     opens = len(draft.lexicon.terms(unit.text.partition(clause)[0])) <= 2 and not unit.is_question
@@ -96,7 +112,23 @@ def named(draft: Draft, menu: Menu, unit: Unit, clause: str) -> Option | None:
         is_named = (
             len(own[at] & terms) >= min(len(own[at]) / 2, len(terms)) if menu.to_choose_from else names[at] <= terms
         )
-        if (chooses and is_named) or (only_names and terms <= names[at]):
+        fits = share_within(terms, names[at]) >= 0.5 if menu.explicit else terms <= names[at]
+        is_settled = settles(draft, clause) and fits and len(terms) >= len(names[at]) / 2
+        # "Keep the header", after a list of changes, turns none of the others down.
+        is_settled = is_settled and (menu.to_choose_from or not unit.cues & {"order", "imperative"})
+        if (chooses and is_named) or is_settled or (only_names and terms <= names[at]):
             return menu.options[at]
     described = [option for option in menu.options if only_names and terms <= draft.lexicon.terms(option.text)]
     return described[0] if len(described) == 1 and draft.lexicon.pattern("<one>").search(clause) else None
+
+
+def settles(draft: Draft, text: str) -> bool:
+    return any(settled_name(draft, clause) for clause in clauses_of(draft, text))
+
+
+def in_full(term: str, names: list[frozenset[str]]) -> str:
+    """ "Dynamo" is short for "DynamoDB", and "the 10th" for "March 10"."""
+    if (day := re.fullmatch(r"(\d+)[a-z]{1,2}", term)) and any(day[1] in name for name in names):
+        return day[1]
+    longer = {full for name in names for full in name if len(term) >= _SHORT_NAME_CHARS and full.startswith(term)}
+    return longer.pop() if len(longer) == 1 else term

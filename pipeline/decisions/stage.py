@@ -8,15 +8,21 @@ from pipeline.acts import statements, subject_label
 from pipeline.decisions import outcomes
 from pipeline.decisions.offers import accepted, confirmed
 from pipeline.decisions.picks import Pick, from_menus
+from pipeline.decisions.proposals import recommendation
+from pipeline.decisions.references import in_full
+from pipeline.decisions.replies import clauses_of, settled_name, value_set
 from pipeline.decisions.uptake import taken_up
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.grounds import explains, reason_in, rejected_in, without_reason
-from pipeline.phrasing import as_order, joined
+from pipeline.phrasing import as_order, in_reply_to, joined
 from pipeline.statements import DIRECTIVE, MAX_CHARS, Statement
 from pipeline.tool_calls import add_answered_questions, add_failed_commands
 from pipeline.words import words_of
 
 DECISION_WORTH = 2.5
+_BARE_TERMS = 6
+_ECHO_CHARS = 120
+_QUESTION_CHARS = 70
 _EXACT_WORD = re.compile(r"`|\d|[a-z][_.][a-z]{2}|[a-z][A-Z]|[a-z] [A-Z]")
 
 
@@ -39,7 +45,7 @@ def _add_decisions(draft: Draft) -> None:
     for exchange in draft.exchanges:
         chosen = _picks(draft, exchange)
         for pick in chosen:
-            _add_pick(draft, pick, exchange, by_exchange[exchange])
+            _add_pick(draft, pick, chosen, exchange, by_exchange[exchange])
         decided = [
             statement for statement in by_exchange[exchange] if statement.act == "decision" and not statement.taken
         ]
@@ -63,7 +69,9 @@ def _add_stated(draft: Draft, statement: Statement) -> None:
     rejected, units = rejected_in(draft, text), statement.units
     if not rejected and (told := _replaced_according_to_answer(draft, statement)):
         rejected, units = [told[0]], [*units, told[1]]
-    if outcome := _outcome(draft, statement):
+    if approved := _approved(draft, statement):
+        text, units = f"{text.rstrip('.')} → {approved[0]}", [*units, approved[1]]
+    elif outcome := _outcome(draft, statement) or _value_echo(draft, statement):
         text, units = f"{text.rstrip('.')} → {joined(draft, [outcome])}", [*units, outcome]
     worth = DECISION_WORTH * statement.confidence + statement.worth
     draft.add("decision", text, units, worth, rejected=rejected, reason=reason, label=subject_label(draft, statement))
@@ -77,6 +85,27 @@ def _replaced_according_to_answer(draft: Draft, statement: Statement) -> tuple[s
     echoes = [unit for unit in statement.exchange.answer[:3] if unit.is_prose and unit.terms & statement.terms]
     told = ((phrase, unit) for unit in echoes for phrase in rejected_in(draft, unit.text))
     return next(((phrase, unit) for phrase, unit in told if not draft.lexicon.terms(phrase) & statement.terms), None)
+
+
+def _approved(draft: Draft, statement: Statement) -> tuple[str, Unit] | None:
+    """ "The window is fine" says nothing without the clause that proposed a window."""
+    name = settled_name(draft, statement.text)
+    advice = recommendation(draft.exchanges[statement.exchange.number - 1]) if statement.exchange.number else None
+    if not name or not advice:
+        return None
+    clause = next((part for part in advice.text.split(", ") if name < draft.lexicon.terms(part)), "")
+    return (clause.rstrip("."), advice) if re.search(r"\d", clause) else None
+
+
+def _value_echo(draft: Draft, statement: Statement) -> Unit | None:
+    """After "make that 20", the answer tells what is now 20."""
+    for clause in clauses_of(draft, statement.text):
+        value = value_set(draft, clause)
+        if value and "pointer" in draft.lexicon.cues(words_of(clause)):
+            short = (unit for unit in statement.exchange.answer[:3] if unit.is_prose and len(unit.text) <= _ECHO_CHARS)
+            has_value = re.compile(rf"(?<![\d.]){re.escape(value)}(?!\d)").search
+            return next((unit for unit in short if has_value(unit.text) and unit.terms - statement.terms), None)
+    return None
 
 
 def _outcome(draft: Draft, statement: Statement) -> Unit | None:
@@ -98,11 +127,11 @@ def _outcome(draft: Draft, statement: Statement) -> Unit | None:
     return max(reports, key=lambda unit: len(unit.terms & statement.terms), default=None)
 
 
-def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement]) -> None:
+def _add_pick(draft: Draft, pick: Pick, chosen: list[Pick], exchange: Exchange, said: list[Statement]) -> None:
     """The option in its own words. What else the reply's sentence says is its reason, or a rider."""
     text, reason, used = pick.text, "", [pick.reply]
     if not pick.worked and not pick.reply.is_question and not pick.reply.cues & {"lasting", "later"}:
-        rider = _remainder(draft, pick)
+        rider = _remainder(draft, pick, chosen)
         following = next(iter(exchange.said[exchange.said.index(pick.reply) + 1 :]), None)
         is_remark = following and not following.is_question and not following.cues & DIRECTIVE
         if not rider and following and is_remark and explains(draft, following.text):
@@ -113,9 +142,12 @@ def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement
             text = f'{text.rstrip(".")}. I said: "{rider.strip(" ,")}"'
         for statement in said:
             _leave_rest(draft, statement, used)
+    reason = reason or _reason_before(draft, pick, exchange)
     if not reason and pick.advice and (reason := reason_in(draft, pick.advice.text, bare=False)):
         used = [*used, pick.advice]
     label = "it worked" if pick.worked else ""
+    if pick.question and pick.question.is_question and len(draft.lexicon.terms(pick.text)) <= _BARE_TERMS:
+        label = in_reply_to(pick.question.text, _QUESTION_CHARS)
     reaction = draft.exchanges[exchange.number + 1 :][:1]
     if reaction and outcomes.failure_report(draft, reaction[0]):
         label = f"then reported failing in turn {reaction[0].prompt[0].turn}"
@@ -123,17 +155,30 @@ def _add_pick(draft: Draft, pick: Pick, exchange: Exchange, said: list[Statement
     draft.add("decision", text, [*pick.proposal, *used], worth, rejected=pick.rejected, reason=reason, label=label)
 
 
-def _remainder(draft: Draft, pick: Pick) -> str:
-    """The reply less its pointer, its yes and the option's name; empty if nothing of substance is left."""
+def _reason_before(draft: Draft, pick: Pick, exchange: Exchange) -> str:
+    """ "We tried a survey and got four back. B." """
+    before = exchange.said[: exchange.said.index(pick.reply)]
+    if pick.worked or not before or before[-1].is_question:
+        return ""
+    said = joined(draft, before[-1:]).rstrip(".")
+    if rejected_in(draft, said):
+        # "Too expensive" alone would seem to be said of the option that was picked.
+        return said if reason_in(draft, said) else ""
+    return reason_in(draft, said) or (said if explains(draft, said) else "")
+
+
+def _remainder(draft: Draft, pick: Pick, chosen: list[Pick]) -> str:
+    """The reply less its pointer, its yes and the options' names; empty if nothing of substance is left."""
     said = joined(draft, [pick.reply])
     if pick.pointer and pick.pointer in said[: len(pick.pointer) + 20]:
         said = said.partition(pick.pointer)[2]
-    known = draft.lexicon.terms(pick.text)
+    known = draft.lexicon.terms(" ".join(other.text for other in chosen))
     clauses = [clause for clause in draft.lexicon.pattern(r"(?<=[,;，；]) ?| (?=<since>|<but>)").split(said) if clause]
     while clauses:
         cues = draft.lexicon.cues(words_of(clauses[0]))
-        new = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>").sub(" ", clauses[0])) - known
-        if new and not cues & {"adopt", "accept", "pleasantry"}:
+        new = draft.lexicon.terms(draft.lexicon.pattern("<choosing>|<picked>|<settled>").sub(" ", clauses[0]))
+        is_new = any(in_full(term, [known]) not in known for term in new)
+        if is_new and not cues & {"adopt", "accept", "pleasantry"}:
             break
         clauses.pop(0)
     return " ".join(clauses).strip(" ,.")

@@ -7,6 +7,7 @@ one overturns all of it; if only a part is overturned, it stays and points at th
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -20,6 +21,7 @@ _RIVALS_PER_TERM = 12  # the latest choices that share a term; keeps long chats 
 _SINGLE_SUBJECT_TERMS = 6
 _TOPIC_CHOICES = 3  # a term in this many standing choices names the work itself, not an alternative
 _REPLACED_CHARS = 100
+_AMOUNT = re.compile(r"([$€£]|\b[A-Z][a-z]{2,8} (?=\d\d?\b(?! [a-z])))?(\d+(?:[.,]\d+)*) ?([^\W\d]*)")
 _SEVERAL_PARTS = r"[.!?;,] |[。；，]|<and>|\+|<with>"
 
 
@@ -31,6 +33,8 @@ class _Choice:
     against: list[frozenset[str]]
     cues: frozenset[str]
     families: dict[str, frozenset[str]]  # family -> the members that it names
+    amounts: dict[str, str]  # unit -> number
+    subject: frozenset[str]  # what the amounts are of
 
 
 def is_choice(item: Item) -> bool:
@@ -43,15 +47,20 @@ def supersede(choices: list[Item], lexicon: Lexicon, across_chats: bool = False)
     by_subject: dict[str, list[_Choice]] = defaultdict(list)
     for item in choices:
         later = _choice(item, lexicon)
-        subjects = sorted(later.terms.union(*later.against, later.families))
+        subjects = sorted(later.terms.union(*later.against, later.families, later.amounts))
         rivals = {id(rival): rival for subject in subjects for rival in by_subject[subject][-_RIVALS_PER_TERM:]}
         topics = {subject for subject in subjects if len(by_subject[subject]) >= _TOPIC_CHOICES} - _members().keys()
         for earlier in rivals.values() if item.kind != "goal" else ():
             is_rival = earlier.item.source != item.source if across_chats else _is_later(item, earlier.item)
             if earlier.item.status == "active" and is_rival:
                 _compare(earlier, later, topics, lexicon, across_chats)
-        for subject in (*later.terms, *later.families):
+        for subject in (*later.terms, *later.families, *later.amounts, *_passed_over(later)):
             by_subject[subject].append(later)
+
+
+def _passed_over(choice: _Choice) -> frozenset[str]:
+    """The options that a pick left, as the person may come back to one of them."""
+    return frozenset().union(*choice.against) - choice.terms if choice.item.origin == "assistant" else frozenset()
 
 
 def _is_later(item: Item, other: Item) -> bool:
@@ -84,21 +93,44 @@ def _choice(item: Item, lexicon: Lexicon) -> _Choice:
     families: dict[str, frozenset[str]] = {}
     for term in chosen & _members().keys():
         families[_members()[term][0]] = families.get(_members()[term][0], frozenset()) | {term}
-    against = [found for phrase in item.rejected if (found := terms(phrase))]
-    return _Choice(item, wording, chosen, against, lexicon.cues(words_of(item.text)), families)
+    against = [found for phrase in item.rejected if (found := terms(_without_verb(phrase, lexicon)))]
+    amounts = {f"in {unit.lower()}": number for number, unit in _amounts(wording, lexicon)}
+    subject = terms(f"{wording} {item.label if item.label.startswith('re: ') else ''}")
+    subject -= terms(" ".join((*amounts, *amounts.values())))
+    return _Choice(item, wording, chosen, against, lexicon.cues(words_of(item.text)), families, amounts, subject)
+
+
+def _without_verb(phrase: str, lexicon: Lexicon) -> str:
+    """The option "Add PgBouncer" comes back as plain "PgBouncer"."""
+    verb, _, rest = phrase.partition(" ")
+    return rest if rest and "order" in lexicon.cues(words_of(verb)) else phrase
+
+
+def _amounts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    """Each number with its unit, which is a currency or a name before it ("March 10"), or the word after it."""
+    for before, number, after in _AMOUNT.findall(text):
+        if before.strip():
+            yield number, before.strip()
+        elif lexicon.terms(after):
+            yield number, after
 
 
 def _compare(earlier: _Choice, later: _Choice, topics: set[str], lexicon: Lexicon, across_chats: bool) -> None:
-    refused = any(_overturns(terms - later.terms - topics, earlier.terms) for terms in later.against)
+    # Passing over "The Rust Book" for another option says nothing against Rust.
+    against = [terms for terms in later.against if later.item.origin != "assistant" or not earlier.terms < terms]
+    refused = any(_overturns(terms - later.terms - topics, earlier.terms) for terms in against)
     repicked = earlier.item.origin == "assistant" and any(terms <= later.terms for terms in earlier.against)
     restored = "change" in later.cues and any(terms <= later.terms for terms in earlier.against)
-    if not (
+    replaced = (
         refused or repicked or restored or _same_family(earlier, later, across_chats) or _same_slot(earlier, later)
-    ):
+    )
+    if not replaced and not _resets_amount(earlier, later, lexicon):
         return
     parts = lexicon.pattern(_SEVERAL_PARTS).split(earlier.wording)
     one_part = sum(bool(lexicon.terms(lexicon.pattern("<choosing>").sub(" ", part))) for part in parts) <= 1
     is_option = earlier.item.origin == "assistant" and "I said" not in earlier.wording
+    # A new price changes one detail of "Free trial: 14 days, then $12 a month".
+    is_option = is_option and (replaced or one_part)
     if earlier.item.kind != "goal" and (is_option or (one_part and len(earlier.terms) <= _SINGLE_SUBJECT_TERMS)):
         earlier.item.status = "superseded"
         earlier.item.superseded_by = later.item.id or item_id(later.item.source, later.item.kind, later.item.text)
@@ -139,3 +171,13 @@ def _same_slot(earlier: _Choice, later: _Choice) -> bool:
         sets_value = bool(later.cues & {"order", "commit"}) or (len(shared) >= 2 and "choose" not in later.cues)
         return "change" in later.cues or (len(now) == 1 and sets_value)
     return "change" in later.cues and len(was) <= 2 and likeness(earlier.terms, later.terms) >= 0.25
+
+
+def _resets_amount(earlier: _Choice, later: _Choice, lexicon: Lexicon) -> bool:
+    """Another number in the same unit, for the same subject or for the "it" that was just chosen."""
+    differs = any(earlier.amounts.get(unit, number) != number for unit, number in later.amounts.items())
+    if not differs or not lexicon.pattern("<setting>").search(later.wording):
+        return False
+    follows = 0 < min(later.item.turns, default=0) - max(earlier.item.turns, default=0) <= 2
+    points_back = follows and lexicon.pattern(r"<setting> \w{2,4} [$€£]?\d").search(later.wording) is not None
+    return points_back or ("change" in later.cues and bool(earlier.subject & later.subject))

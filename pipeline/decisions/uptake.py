@@ -14,7 +14,7 @@ from pipeline.names import names
 from pipeline.phrasing import joined
 from pipeline.words import share_within
 
-_DOUBTS = {"refuse", "failure", "hedge", "negation", "curious", "later"}
+_DOUBTS = {"refuse", "failure", "hedge", "negation", "curious", "later", "if"}
 _BUILDS = {"order", "choose", "want", "produce", "imperative", "how_to", "success", "did"}
 _NAME_MARKS = {"proper", "camel", "acronym", "library", "code"}
 _MIN_LATER_USES = 2
@@ -47,9 +47,20 @@ def _proposal(draft: Draft, previous: Exchange, reply: Unit, coined: set[str]) -
             if (builds and menu.to_choose_from) or (is_advised and (builds or not reply.is_question)):
                 return as_pick(menu, named[0], reply)
     lasting = {term for term in coined & _name_terms(draft) if _later_uses(draft, term) >= _MIN_LATER_USES}
-    if builds and advice and advice.terms & lasting and not advice.cues & {"dangling", "offer", "negation", "if"}:
+    if not advice or advice.cues & {"dangling", "offer", "negation", "if"}:
+        return None
+    if (builds and advice.terms & lasting) or _presumes(draft, advice, reply, coined):
         return Pick(joined(draft, [advice]), [advice], reply)
     return None
+
+
+def _presumes(draft: Draft, advice: Unit, reply: Unit, coined: set[str]) -> bool:
+    """After "I suggest a key", "how do I generate the key?" takes it for granted."""
+    if not reply.is_question or "how_to" not in reply.cues or reply.cues & {"if", "change"}:
+        return False
+    spoken_of = draft.lexicon.terms(" ".join(draft.lexicon.pattern(r"<definite> ?(\w+)").findall(reply.text)))
+    advised = draft.lexicon.terms(advice.text.partition(", ")[0])
+    return bool(spoken_of & coined & advised) and not draft.lexicon.pattern("<or>").search(advice.text)
 
 
 def _is_called_by_name(draft: Draft, option: Option, reply: Unit, coined: set[str]) -> bool:
