@@ -84,7 +84,8 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
     if name != "pass":
         return False
     if not link:
-        return not (joint and joint[0] == " is ")
+        is_ticket = found.name == "Pass" or found.qualifier.endswith(patterns.KINDS_OF_PASS)
+        return is_ticket or not (joint and joint[0] == " is ")
     return not link["sign"] or (found.name == "PASS" and link["sign"] == ":")
 
 
@@ -151,7 +152,7 @@ def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
     owners = set(found.before.lower().split()[-2:]).intersection(patterns.OWNERS)
     is_mine = kind == "password" and "my" in owners
     if not is_word(value):
-        is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+", value)
+        is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+|[$€£¥][\d.,]+", value)
         return len(value) >= 4 and not is_prose and (not is_code(value) or (is_mine and value.isidentifier()))
     if kind != "password" or len(value) < 5 or _is_predicate(value):
         return False

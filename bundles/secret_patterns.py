@@ -205,6 +205,9 @@ ORDINARY_WORDS = frozenset(
 # A word before "password" that makes the rest of the sentence likely to be one.
 OWNERS = ("my", "our", "the", "mi", "mon", "mein", "minha", "mia", "mijn", "moje", "мой", "admin", "root")
 
+# A word before "pass" that makes it a ticket, or one go through something.
+KINDS_OF_PASS = ("rail", "day", "bus", "ski", "season", "boarding", "travel", "first", "second", "forward", "backward")
+
 # A word before "key" or "token" that makes it a credential, and one that makes it harmless.
 CREDENTIAL_QUALIFIERS = ("api", "access", "auth", "private", "account", "master", "encryption", "signing", "license")
 HARMLESS_QUALIFIERS = (

@@ -11,7 +11,7 @@ from pipeline.scorer import Evidence
 from pipeline.statements import DIRECTIVE, Act, Statement, split_statements
 from pipeline.words import share_within, words_of
 
-_CHOICE_THRESHOLD = 0.6
+_CHOICE_THRESHOLD = 0.67  # high, since a false decision does more harm than a true one quoted as a request
 _PREFERENCE_THRESHOLD = 0.5
 _GOAL_THRESHOLD = 0.4
 _REQUEST_THRESHOLD = 0.2

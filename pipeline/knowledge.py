@@ -15,6 +15,8 @@ from pipeline.tool_calls import add_tool_facts
 
 _GOAL_WORTH = 2.0
 _INTERIM_SHARE = 0.1  # "Now the tests." is worth little once the agent has given its report
+_FAILED_SHARE = 0.2  # the diagnosis behind a fix that failed is likely to be wrong
+_CAUSE_WORTH = 0.5  # and the one behind a fix that worked is a finding
 _VERDICT_WORTH = 0.25
 _LAST_VERDICT_WORTH = 0.4
 _BRIEF_TERMS = 3
@@ -50,14 +52,19 @@ def _add_notes(draft: Draft) -> None:
     cited = {passage for item in draft.items if item.kind in settled for passage in item.passages}
     said = "\n".join(statement.text for statement in statements(draft))
     failed = {before for before, after in pairwise(draft.exchanges) if failure_report(draft, after)}
+    fixed = {before for before, after in pairwise(draft.exchanges) if "fixed" in after.cues}
     verdicts = _verdicts(draft)
     for note, worth in zip(notes(draft), scorer.predict("note", note_evidence(draft)), strict=True):
         if note in verdicts:
             worth = max(worth, _LAST_VERDICT_WORTH if note.exchange is draft.exchanges[-1] else _VERDICT_WORTH)
         if note.units[0].interim and "cause" not in note.cues:
             worth *= _INTERIM_SHARE
-        if note.exchange in failed and note.units[0].speaker == "assistant" and note.cues & {"fix", "recommend"}:
-            continue  # it would read as advice that still stands
+        if note.exchange in failed and note.units[0].speaker == "assistant":
+            if note.cues & {"fix", "recommend"}:
+                continue  # it would read as advice that still stands
+            worth *= _FAILED_SHARE
+        elif note.exchange in fixed and "cause" in note.cues and note.units[0].speaker == "assistant":
+            worth = max(worth, _CAUSE_WORTH)
         is_repeat = (
             note.text in said if note.shape == "log" else note.shape != "digest" and note.units[-1].passage in cited
         )

@@ -18,7 +18,7 @@ _SURE_CHANCE = 0.8
 _FILE_CHANCE = 0.2  # the latest version of a whole file counts, however early it came
 _STALE_SHARE = 0.2
 _ON_DISK_SHARE = 0.25  # an agent wrote the real files, which the next one can read
-_MIN_CHANCE = 0.04
+_MIN_CHANCE = 0.08
 _OUTLINE_ENTRIES = 10
 
 

@@ -11,6 +11,7 @@ from pipeline.phrasing import joined, shortened
 
 _MIN_CODE_CHARS = 25
 _MIN_TEXT_CHARS = 80
+_MIN_UNASKED_CHARS = 300  # a shorter answer that nobody asked to have written is only a reply
 _SYMBOL = re.compile(
     r"^[ \t]{0,4}(?:export |default |async |public |private |static |pub )*(?:"
     r"(?:def|defp|class|function|func(?: \([^)\n]{1,60}\))?|fn|interface|struct|type|enum|Sub|Function"
@@ -124,7 +125,8 @@ def _drafted_text(draft: Draft, exchange: Exchange, units: list[Unit]) -> Work |
         return None
     text = content[content.rfind("\n", 0, body[0].start) + 1 : body[-1].end]
     text = re.sub(r"^> ?", "", text, flags=re.MULTILINE) if body[0].quoted or body[-1].quoted else text
-    if len(text) < _MIN_TEXT_CHARS:
+    is_commissioned = set_apart or exchange.cues & {"produce", "draft", "revise"}
+    if len(text) < (_MIN_TEXT_CHARS if is_commissioned else _MIN_UNASKED_CHARS):
         return None
     requests = [unit for unit in exchange.said if unit.cues & {"produce", "draft"}] or exchange.said[-1:]
     return Work(

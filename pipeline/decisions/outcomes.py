@@ -103,7 +103,10 @@ def add_last_request(draft: Draft) -> None:
     if exchange.answer and _was_cut_off(draft, exchange.answer[-1]):
         state = "the answer may be cut off"
     text = last[0].text if len(last) == 1 else joined(draft, units)
-    kind: Kind = "goal" if state == "answered" else "open"
+    passages = {unit.passage for unit in units}
+    others = [item for item in draft.items if not (item.kind == "open" and passages.issuperset(item.passages))]
+    kind: Kind = "goal" if state == "answered" and len(others) == len(draft.items) else "open"
+    draft.items = others
     draft.add(kind, text, units, _LAST_REQUEST_WORTH, label=f"{LAST_REQUEST}, {state}")
     for statement in last:
         # In a chat of one exchange, the last request is the goal too.

@@ -44,7 +44,8 @@ def _proposal(draft: Draft, previous: Exchange, reply: Unit, coined: set[str]) -
             return None
         if named and _is_called_by_name(draft, named[0], reply, coined):
             is_advised = advised is not None and advised[1] is named[0]
-            if (builds and menu.to_choose_from) or (is_advised and (builds or not reply.is_question)):
+            is_used_again = any(len(usage(draft).prompts[term]) > 1 for term in coined)
+            if (builds and (menu.to_choose_from or is_advised)) or (is_advised and is_used_again):
                 return as_pick(menu, named[0], reply)
     lasting = {term for term in coined & _name_terms(draft) if _later_uses(draft, term) >= _MIN_LATER_USES}
     if not advice or advice.cues & {"dangling", "offer", "negation", "if"}:

@@ -97,3 +97,23 @@ def test_the_last_request_says_whether_it_was_answered(answer, kind, state):
 
 def test_thanks_are_not_the_last_request():
     assert last_request(after("OK.", "Write the retry worker.", "Done.", "Thanks!", "Any time.")).turns == [2]
+
+
+def test_a_matter_put_off_in_the_last_message_is_printed_once():
+    text = packed(chat("I am building a shop.", "Good.", "We haven't decided on the payment provider.", "Fine."))
+    assert text.count("payment provider") == 1
+
+
+@pytest.mark.usefixtures("even_scores")
+def test_the_diagnosis_that_held_outranks_the_one_that_failed():
+    conversation = chat(
+        "My timer cannot open the database.",
+        "The cause is missing write permission on the folder.",
+        "Still the same error.",
+        "The cause is a relative path, as services start elsewhere.",
+        "That fixed it.",
+    )
+    wrong, right = sorted(
+        (item for item in found("fact", conversation) if item.origin == "assistant"), key=lambda item: item.turns
+    )
+    assert wrong.score * 2 < right.score
