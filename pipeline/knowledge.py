@@ -65,6 +65,7 @@ def _add_notes(draft: Draft) -> None:
             worth *= _FAILED_SHARE
         elif note.exchange in fixed and "cause" in note.cues and note.units[0].speaker == "assistant":
             worth = max(worth, _CAUSE_WORTH)
+            fixed.remove(note.exchange)
         is_repeat = (
             note.text in said if note.shape == "log" else note.shape != "digest" and note.units[-1].passage in cited
         )

@@ -8,9 +8,9 @@ from itertools import groupby
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.features import excerpt_features, exchange_features
-from pipeline.phrasing import error_line, joined
+from pipeline.phrasing import error_line, joined, without_filler
 from pipeline.scorer import Evidence
-from pipeline.words import share_within
+from pipeline.words import share_within, words_of
 
 _EXACT = re.compile(r"[\d`]|\w[_./]\w")
 _MAX_CHARS = 380
@@ -60,12 +60,19 @@ def _sentences(draft: Draft, exchange: Exchange, units: list[Unit]) -> list[Note
             continue
         elif unit.form == "row":
             found += [_row(exchange, unit, unit.lead)] if unit.lead else []
-        elif "dangling" not in unit.cues:
+        elif not _dangles(draft, unit):
             found.append(_note(draft, exchange, [*_subject(unit), unit]))
         elif previous and _stands_alone(previous) and len(previous.text) + len(unit.text) <= _MAX_CHARS:
             # "It ..." needs the sentence before it, which also stays a candidate by itself.
             found.append(_note(draft, exchange, [previous, unit]))
     return [note for note in found if _says_something(note)]
+
+
+def _dangles(draft: Draft, unit: Unit) -> bool:
+    """ "Now it works" loses its first word as filler, and opens with "it" too."""
+    if "dangling" in unit.cues or "pronoun" not in unit.cues:
+        return "dangling" in unit.cues
+    return "dangling" in draft.lexicon.cues(words_of(without_filler(draft, unit.text))[:3])
 
 
 def _stands_alone(unit: Unit) -> bool:
