@@ -18,11 +18,10 @@ RUNS = 5
 
 
 def long_conversation(data: Path, tokens: int, skip: int = 0) -> Conversation:
-    """The evaluation's real conversations, end to end, until they reach that many tokens."""
-    paths = sorted((data / "eval" / "conv").glob("*.json"))
-    messages = (
-        message for path in cycle(paths[skip:] + paths[:skip]) for message in json.loads(path.read_bytes())["messages"]
-    )
+    """The evaluation's real English conversations, end to end, until they reach that many tokens."""
+    chats = [json.loads(path.read_bytes()) for path in sorted((data / "eval" / "conv").glob("*.json"))]
+    chats = [chat for chat in chats if chat["language"] == "en"]
+    messages = (message for chat in cycle(chats[skip:] + chats[:skip]) for message in chat["messages"])
     turns: list[Turn] = []
     while tokens > 0:
         message = next(messages)
@@ -39,7 +38,7 @@ def seconds(conversation: Conversation) -> float:
 
 def main() -> None:
     data = Path(sys.argv[1])
-    seconds(long_conversation(data, 2000, skip=23))  # loads the weights and the vocabulary
+    seconds(long_conversation(data, 5000, skip=19))  # loads the weights, the vocabulary and the patterns
     # Each run takes other text, so that none profits from what an earlier one cached.
     short = [seconds(long_conversation(data, TOKENS, skip=4 * run)) for run in range(RUNS)]
     long = seconds(long_conversation(data, 10 * TOKENS))

@@ -1,5 +1,6 @@
 """Choose the items that go into the text, so that it never exceeds the budget."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -14,6 +15,8 @@ _LINE_TOKENS = 3  # an item's turn number and line break, on average
 _ROUNDS = 4  # costs are estimates, so each round measures the real text and spends what is left
 _MAX_OUTLINES = 4
 
+_ITEM_START = re.compile(r"(?<=\n)(?=\[)")
+
 _tokens = lru_cache(maxsize=8192)(count_tokens)
 
 
@@ -27,7 +30,8 @@ def fit(bundle: Bundle, budget: int, target: Target) -> Bundle:
     fitted = replace(bundle, items=items, budget=budget, target=target, signature=None)
 
     def room() -> int:
-        return budget - count_tokens(render(fitted) + "\n")
+        # No token runs from a line break into "[", so items can be counted apart, and each only once.
+        return budget - sum(map(_tokens, _ITEM_START.split(render(fitted) + "\n")))
 
     if (left := room()) < 0:
         raise BundleError(f"A budget of {budget} tokens cannot hold the {budget - left}-token header. Raise --budget.")
