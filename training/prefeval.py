@@ -1,4 +1,4 @@
-"""An outside check on PrefEval, which nothing was trained or tuned on: python -m training.prefeval DATA_FOLDER
+"""An outside check on PrefEval, which nothing was trained on: python -m training.prefeval DATA_FOLDER
 
 Each case is set into the middle of a real conversation of the corpus, which is then packed at 25%.
 """

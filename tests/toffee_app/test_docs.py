@@ -12,6 +12,7 @@ from toffee_app.sources import sample_export
 
 ROOT = Path(__file__).parents[2]
 API = (ROOT / "docs" / "api.md").read_text("utf-8")
+README = (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_command_page_is_current():
@@ -22,12 +23,19 @@ def test_the_api_page_names_everything():
     assert [name for name in toffee_app.__all__ if not re.search(rf"[` ]{name}[`(]", API)] == []
 
 
-def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize(("page", "printed"), [(API, 2), (README, 1)], ids=["api", "readme"])
+def test_the_python_example_runs(page, printed, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     with zipfile.ZipFile("export.zip", "w") as archive:
         archive.write(sample_export(), "conversations.json")
-    exec(re.search(r"```python\n(.*?)```", API, re.DOTALL)[1], {})
-    assert capsys.readouterr().out.count("End of hand-off") == 2
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.count("End of hand-off") == printed
+
+
+def test_the_readme_quotes_what_the_sample_gives():
+    quoted = re.search(r"```text\n(.*?)```", README, re.DOTALL)[1].splitlines()
+    printed = toffee_app.render(toffee_app.pack(next(toffee_app.read(sample_export())))).splitlines()
+    assert [line for line in quoted if line not in printed] == []
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
