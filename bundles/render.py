@@ -35,6 +35,7 @@ _PASTE_LIMITS: dict[Target, tuple[int, str]] = {
     "agents": (32_768, "Codex reads only the first 32 KiB of its AGENTS.md files"),
 }
 _TITLE_CHARS = 80
+_TYPE_CHARS = 40  # the most that the reader of pasted bundles takes between brackets
 _MAX_TURNS_SHOWN = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -162,7 +163,7 @@ def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
         # "Textract" adds nothing beside "Amazon Textract".
         others = f"\n{phrases}\n".replace(f"\n{entity.text}\n", "\n")
         if entity.pinned or entity.label == ATTACHMENT or not is_named_in(entity.text, others):
-            by_type[one_line(entity.label) or "concept"][item_text(entity)] = None
+            by_type[one_line(entity.label.replace("]", ""))[:_TYPE_CHARS] or "concept"][item_text(entity)] = None
     return [f"[{label}] {', '.join(names)}" for label, names in sorted(by_type.items())]
 
 

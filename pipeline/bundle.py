@@ -56,7 +56,9 @@ def assemble(
         # A pasted bundle is compressed already, and grows by its "unverified" marks.
         limit = resolve_budget(None, tokens - carried) + carried + 6 * sum(item.origin == "carried" for item in items)
     elif limit > tokens:
-        limit = min(limit, _no_longer_than_source(bundle, tokens, target))
+        # The budget stays on record as it was asked for, since another target's header may need the room.
+        fitted = fit(bundle, min(limit, _no_longer_than_source(bundle, tokens, target)), target)
+        return replace(fitted, budget=limit)
     return fit(bundle, limit, target)
 
 

@@ -107,3 +107,9 @@ def test_reading_back_keeps_the_items(bundle, target):
     )
     pinned_names = {item.text for item in bundle.items if item.kind == "entity" and item.pinned}
     assert pinned_names <= {item.text for item in read if item.kind == "entity"}
+
+
+def test_a_long_or_bracketed_type_does_not_end_the_reading():
+    items = [Item(kind="entity", text="Larkspur", label="a [very] " + "long " * 20), Item(kind="open", text="Pricing")]
+    [pasted] = find_bundles(render(Bundle(title="Shop", items=items)))
+    assert [item.text for item, _, _ in pasted.items] == ["Larkspur", "Pricing"]

@@ -78,3 +78,8 @@ def test_no_planted_secret_reaches_a_bundle_a_request_or_a_log(toffee, server, c
     seen |= {"log": caplog.text, "requests": str(server.requests)}
     seen |= {f"command {number}": result.output for number, result in enumerate(results)}
     assert [place for place, content in seen.items() if secret[-14:] in content] == []
+
+
+def test_a_short_chat_packed_for_one_target_keeps_its_decision_for_another():
+    bundle = pack(chat("I am building a shop.", "Good.", "Let's use SQLite.", "OK."), target="agents")
+    assert "DECIDED" in render(bundle, "claude")
