@@ -103,4 +103,4 @@ class _Works:
         part = item.passages[-1]
         around = self._passages.get((item.source, part.turn), [])
         others = (work for work in around if item.kind == "fact" or work != part)
-        return any(work.start <= part.start and part.end <= work.end for work in others)
+        return any(work.holds(part) for work in others)

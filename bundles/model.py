@@ -23,6 +23,12 @@ class Passage(Struct, frozen=True):
     start: int
     end: int
 
+    def overlaps(self, other: "Passage") -> bool:
+        return self.turn == other.turn and self.start < other.end and other.start < self.end
+
+    def holds(self, other: "Passage") -> bool:
+        return self.turn == other.turn and self.start <= other.start and other.end <= self.end
+
 
 class Item(Struct, kw_only=True):
     id: str = ""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bundles.model import Item, Kind
-from bundles.wording import END, JOIN, LEFT_OUT, SECTIONS, TITLE, UNVERIFIED, tag_of
+from bundles.wording import BRACKET_CHARS, END, JOIN, LEFT_OUT, SECTIONS, TITLE, UNVERIFIED, tag_of
 
 _OPENING = re.compile(rf"^[^\n]{{0,300}}?((?:#{{1,2}} )?{TITLE}: )[^\n]*\n+Excerpts from [^\n]*", re.MULTILINE)
 _LINE = re.compile(r"^[^\n]+$", re.MULTILINE)
 _HEADING = re.compile(r"#{0,3} ?<?([A-Za-z _]+)\d*>?")
-_ITEM = re.compile(r"\[([^\]]{1,40})\] (.+)")
+_ITEM = re.compile(rf"\[([^\]]{{1,{BRACKET_CHARS}}})\] (.+)")
 _QUALIFIED = re.compile(r"\(([^()]{1,200})\) (.+)")
 _SPEAKER = re.compile(r"(Me|AI|Pasted|Tool): ")
 _KINDS = {tag_of(name): kind for name, kind in SECTIONS.items()}

@@ -8,6 +8,7 @@ from itertools import count, groupby
 from bundles.model import Bundle, Item, Target
 from bundles.wording import (
     ATTACHMENT,
+    BRACKET_CHARS,
     END,
     JOIN,
     LEFT_OUT,
@@ -35,7 +36,6 @@ _PASTE_LIMITS: dict[Target, tuple[int, str]] = {
     "agents": (32_768, "Codex reads only the first 32 KiB of its AGENTS.md files"),
 }
 _TITLE_CHARS = 80
-_TYPE_CHARS = 40  # the most that the reader of pasted bundles takes between brackets
 _MAX_TURNS_SHOWN = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -158,12 +158,12 @@ def _note_line(notes: Iterable[Item]) -> str:
 def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
     by_type: dict[str, dict[str, None]] = defaultdict(dict)
     listed = [entity for entity in entities if always_listed(entity) or not is_named_in(entity.text, other_text)]
-    phrases = "\n".join(entity.text for entity in listed if " " in entity.text or "/" in entity.text)
+    phrases = "\n".join(["", *(entity.text for entity in listed if " " in entity.text or "/" in entity.text), ""])
     for entity in listed:
         # "Textract" adds nothing beside "Amazon Textract".
-        others = f"\n{phrases}\n".replace(f"\n{entity.text}\n", "\n")
+        others = phrases.replace(f"\n{entity.text}\n", "\n")
         if entity.pinned or entity.label == ATTACHMENT or not is_named_in(entity.text, others):
-            by_type[one_line(entity.label.replace("]", ""))[:_TYPE_CHARS] or "concept"][item_text(entity)] = None
+            by_type[one_line(entity.label.replace("]", ""))[:BRACKET_CHARS] or "concept"][item_text(entity)] = None
     return [f"[{label}] {', '.join(names)}" for label, names in sorted(by_type.items())]
 
 

@@ -9,6 +9,7 @@ TITLE = "Toffee hand-off"
 END = "End of hand-off."
 OUTER_TAG = "handoff"
 JOIN = " · "  # between the notes of one turn
+BRACKET_CHARS = 40  # the most that stands between the brackets that open a line
 UNVERIFIED = "unverified"
 LEFT_OUT = "not included, ask me for it"
 

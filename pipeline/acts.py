@@ -15,7 +15,7 @@ _CHOICE_THRESHOLD = 0.67  # high, since a false decision does more harm than a t
 _PREFERENCE_THRESHOLD = 0.5
 _GOAL_THRESHOLD = 0.4
 _REQUEST_THRESHOLD = 0.2
-RECENT_EXCHANGES = 6
+_RECENT_EXCHANGES = 6
 _SURE = 0.9
 _SHORT_PROMPT_UNITS = 6
 _FEW_TERMS = 5
@@ -160,17 +160,20 @@ def _approves(unit: Unit, proposed: frozenset[str]) -> bool:
     return "approves" in unit.cues and 1 < len(unit.terms) <= _FEW_TERMS and len(unit.terms - proposed) <= 1
 
 
+def is_recent(draft: Draft, statement: Statement) -> bool:
+    return len(draft.exchanges) - statement.exchange.number <= _RECENT_EXCHANGES
+
+
 def _act(draft: Draft, statement: Statement, preference: float, goal: float) -> Act:
-    cues, is_recent = statement.cues, len(draft.exchanges) - statement.exchange.number <= RECENT_EXCHANGES
+    cues = statement.cues
     if goal >= _GOAL_THRESHOLD and "lasting" not in cues:
         return "goal"
     is_request = bool(cues & _ASKS_FOR_WORK) or statement.confidence >= _REQUEST_THRESHOLD
     if statement.is_question and "lasting" not in cues:
         return "request" if is_request else "question"
-    is_lasting = "lasting" in cues and (
-        "failure" not in cues or len(statement.terms) > _FEW_TERMS
-    )  # "Always the same error"
-    is_put_off = "unsettled" in cues or ("later" in cues and is_recent)
+    # "Always the same error" is no rule.
+    is_lasting = "lasting" in cues and ("failure" not in cues or len(statement.terms) > _FEW_TERMS)
+    is_put_off = "unsettled" in cues or ("later" in cues and is_recent(draft, statement))
     if is_put_off and not cues & {"order", "produce", "lasting"} and len(statement.terms) > 1:
         return "open"
     if preference + 0.25 * ("standing" in cues) >= _PREFERENCE_THRESHOLD or is_lasting:

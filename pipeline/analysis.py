@@ -5,19 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from math import log
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from pipeline.draft import Draft
 
 Result = TypeVar("Result")
+Subjects = TypeVarTuple("Subjects")
 
 
-def once(analyse: Callable[[Draft], Result]) -> Callable[[Draft], Result]:
+def once(analyse: Callable[[Draft, *Subjects], Result]) -> Callable[[Draft, *Subjects], Result]:
     @wraps(analyse)
-    def remembered(draft: Draft) -> Result:
-        if analyse not in draft.analyses:
-            draft.analyses[analyse] = analyse(draft)
-        result: Result = draft.analyses[analyse]
+    def remembered(draft: Draft, *subjects: *Subjects) -> Result:
+        key = (analyse, subjects)
+        if key not in draft.analyses:
+            draft.analyses[key] = analyse(draft, *subjects)
+        result: Result = draft.analyses[key]
         return result
 
     return remembered

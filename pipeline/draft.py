@@ -63,6 +63,18 @@ class Exchange:
     prompt_terms: frozenset[str] = frozenset()
     answer_terms: frozenset[str] = frozenset()
 
+    @property
+    def asks(self) -> bool:
+        return any(unit.is_question for unit in self.said)
+
+    @property
+    def has_log(self) -> bool:
+        return any(unit.form == "log" for unit in self.prompt)
+
+    @property
+    def asks_for_a_fix(self) -> bool:
+        return "failure" in self.cues or self.has_log
+
 
 class Model(Protocol):
     """An engine that finds items in place of the local rules."""

@@ -45,8 +45,8 @@ def _of_exchange(draft: Draft, exchange: Exchange) -> dict[str, float]:
         "progress": (number + 1) / len(exchanges),
         "said_chars": _size(exchange.said),
         "pasted_chars": _size(exchange.prompt) - _size(exchange.said),
-        "prompt_has_log": any(unit.form == "log" for unit in exchange.prompt),
-        "prompt_is_question": any(unit.is_question for unit in exchange.said),
+        "prompt_has_log": exchange.has_log,
+        "prompt_is_question": exchange.asks,
         "answer_chars": answer_size,
         "answer_code_share": _size([unit for unit in exchange.answer if not unit.is_prose]) / (answer_size + 1),
         "answer_items": sum(unit.form == "item" for unit in exchange.answer),
@@ -58,7 +58,7 @@ def _of_exchange(draft: Draft, exchange: Exchange) -> dict[str, float]:
     features |= {f"prompt_{cue}": 1 for cue in _PROMPT_CUES if cue in exchange.cues}
     if later:
         features |= {f"reaction_{cue}": 1 for cue in _REACTION_CUES if cue in later[0].cues}
-        features["reaction_has_log"] = any(unit.form == "log" for unit in later[0].prompt)
+        features["reaction_has_log"] = later[0].has_log
     return features
 
 

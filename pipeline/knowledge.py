@@ -7,7 +7,7 @@ from pipeline import scorer
 from pipeline.acts import statements
 from pipeline.decisions.outcomes import failure_report
 from pipeline.decisions.proposals import closing_question
-from pipeline.draft import Draft, Exchange
+from pipeline.draft import Draft
 from pipeline.notes import Note, note_evidence, notes
 from pipeline.phrasing import in_reply_to, joined
 from pipeline.statements import Statement
@@ -81,12 +81,8 @@ def _verdicts(draft: Draft) -> set[Note]:
         for note in openings
         if note.shape == "sentence"
         and not note.cues & {"introduces", "done"}
-        and (note.exchange is draft.exchanges[-1] or ("negation" in note.cues and _asks(note.exchange)))
+        and (note.exchange is draft.exchanges[-1] or ("negation" in note.cues and note.exchange.asks))
     }
-
-
-def _asks(exchange: Exchange) -> bool:
-    return any(unit.is_question for unit in exchange.said)
 
 
 def _question_label(draft: Draft, statement: Statement) -> str:

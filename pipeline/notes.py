@@ -70,9 +70,9 @@ def _sentences(draft: Draft, exchange: Exchange, units: list[Unit]) -> list[Note
 
 def _dangles(draft: Draft, unit: Unit) -> bool:
     """ "Now it works" loses its first word as filler, and opens with "it" too."""
-    if "dangling" in unit.cues or "pronoun" not in unit.cues:
-        return "dangling" in unit.cues
-    return "dangling" in draft.lexicon.cues(words_of(without_filler(draft, unit.text))[:3])
+    if "dangling" in unit.cues:
+        return True
+    return "pronoun" in unit.cues and "dangling" in draft.lexicon.cues(words_of(without_filler(draft, unit.text))[:3])
 
 
 def _stands_alone(unit: Unit) -> bool:

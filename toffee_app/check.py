@@ -99,10 +99,6 @@ def _is_stated(decision: Item, printed: Sequence[Item], draft: Draft) -> bool:
         if item.id == decision.id or share_within(terms, draft.lexicon.terms(item.text)) >= _SAME_DECISION:
             return True
         reworded = item.origin in ("model", "review") and item.source == decision.source
-        return reworded and any(
-            one.turn == other.turn and one.start < other.end and other.start < one.end
-            for one in item.passages
-            for other in decision.passages
-        )
+        return reworded and any(one.overlaps(other) for one in item.passages for other in decision.passages)
 
     return any(states(item) for item in printed if item.kind in PERSONS_OWN)

@@ -70,7 +70,7 @@ def _demote_stale(draft: Draft, replaced: dict[int, list[tuple[Work, Work]]]) ->
                     continue
                 if item.kind == "entity" and item.text in old.text:
                     item.score *= _STALE_SHARE**2
-                elif old.passage.start <= seen.start and seen.end <= old.passage.end:
+                elif old.passage.holds(seen):
                     item.score *= _STALE_SHARE
 
 
@@ -91,8 +91,7 @@ def _pointer_at(work: Work, pointers: list[Item]) -> Item | None:
     blocks = [] if work.is_code else [unit.passage for unit in work.units if unit.form == "code"]
     for item in pointers:
         for at in item.passages:
-            overlaps = any(at.turn == part.turn and at.start < part.end and part.start < at.end for part in own)
-            if overlaps and at not in blocks:
+            if at not in blocks and any(map(at.overlaps, own)):
                 return item
     return None
 

@@ -95,7 +95,6 @@ def _fall_back(work: Work) -> None:
         and earlier
         and not earlier.broken
         and earlier.units[0].speaker == "assistant"
+        and not work.exchange.asks_for_a_fix
     ):
-        asked_to_fix = "failure" in work.exchange.cues or any(unit.form == "log" for unit in work.exchange.prompt)
-        if not asked_to_fix:
-            work.replaced_by, earlier.replaced_by = earlier, None
+        work.replaced_by, earlier.replaced_by = earlier, None

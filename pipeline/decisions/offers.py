@@ -101,6 +101,5 @@ def confirmed(draft: Draft, exchange: Exchange) -> Iterator[Pick]:
     if "success" in reply.cues and not reply.cues & {"negation", "failure"} and not reply.is_question:
         has_code = any(unit.form == "code" for unit in previous.answer)
         fix = proposed_fix(previous, previous.prompt_terms)
-        was_broken = "failure" in previous.cues or any(unit.form == "log" for unit in previous.prompt)
-        if fix and has_code and (was_broken or "fixed" in reply.cues) and "introduces" not in fix.cues:
+        if fix and has_code and (previous.asks_for_a_fix or "fixed" in reply.cues) and "introduces" not in fix.cues:
             yield Pick(joined(draft, [fix]), [fix], reply, worked=True)

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from bundles.model import Kind
 from bundles.wording import EARLIER_REQUEST, LAST_REQUEST
-from pipeline.acts import RECENT_EXCHANGES, statements
-from pipeline.analysis import usage
+from pipeline.acts import is_recent, statements
+from pipeline.analysis import once, usage
 from pipeline.decisions.proposals import closing_question, proposed_fix
 from pipeline.draft import Draft, Exchange, Unit
 from pipeline.phrasing import error_line, joined, shortened
@@ -24,6 +24,7 @@ def reported_error(exchange: Exchange) -> tuple[Unit, str] | None:
     return next(((unit, line) for unit, line in logs if line), None)
 
 
+@once
 def failure_report(draft: Draft, exchange: Exchange) -> tuple[Unit, str] | None:
     """Where a prompt says that the previous answer did not work. A different error is no such report."""
     if not exchange.number:
@@ -78,8 +79,7 @@ def add_open_items(draft: Draft) -> None:
     for statement in statements(draft):
         if statement.act == "open" and not statement.taken:
             # The further back it was put off, the likelier it was settled since.
-            is_recent = len(draft.exchanges) - statement.exchange.number <= RECENT_EXCHANGES
-            label = "" if is_recent else "put off earlier"
+            label = "" if is_recent(draft, statement) else "put off earlier"
             draft.add("open", statement.text, statement.units, max(statement.worth, _OPEN_WORTH), label=label)
             statement.taken = True
     question = closing_question(draft.exchanges[-1]) if draft.exchanges else None

@@ -39,20 +39,9 @@ class Menu:
     question: Unit | None = None  # of an either-or
 
 
+@once
 def menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     """The likeliest first: explicit ones, then numbered ones, then the nearest to the end."""
-    known = _known_menus(draft)
-    if exchange not in known:
-        known[exchange] = _menus(draft, exchange)
-    return known[exchange]
-
-
-@once
-def _known_menus(_: Draft) -> dict[Exchange, list[Menu]]:
-    return {}
-
-
-def _menus(draft: Draft, exchange: Exchange) -> list[Menu]:
     found: list[Menu] = []
     open_menus: dict[tuple[str, int, str], Menu] = {}
     keyed = draft.lexicon.pattern(_KEYED)
@@ -100,7 +89,7 @@ def _option(draft: Draft, key: str, head: Unit, skip: int, following: list[Unit]
 
 def _either_ors(draft: Draft, exchange: Exchange) -> list[Menu]:
     """Each closing "Want X, or Y?" is a menu of two, and so is "I can do X or Y. Which do you prefer?"."""
-    closing = [unit for unit in exchange.answer[-_CLOSING_UNITS:] if unit.is_prose and not unit.quoted]
+    closing = _closing(exchange)
     question, found = closing_question(exchange), []
     for at, unit in reversed(list(enumerate(closing))):
         around = [other for other in closing[max(0, at - 1) : at + 2] if other.paragraph == unit.paragraph]
@@ -122,9 +111,12 @@ def _either_ors(draft: Draft, exchange: Exchange) -> list[Menu]:
     return found
 
 
+def _closing(exchange: Exchange) -> list[Unit]:
+    return [unit for unit in exchange.answer[-_CLOSING_UNITS:] if unit.is_prose and not unit.quoted]
+
+
 def closing_question(exchange: Exchange) -> Unit | None:
-    closing = [unit for unit in exchange.answer[-_CLOSING_UNITS:] if unit.is_prose and not unit.quoted]
-    asking = [unit for unit in closing if unit.is_question or "offer" in unit.cues]
+    asking = [unit for unit in _closing(exchange) if unit.is_question or "offer" in unit.cues]
     return next((unit for unit in reversed(asking) if "offer" in unit.cues or "chatter" not in unit.cues), None)
 
 

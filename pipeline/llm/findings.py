@@ -82,9 +82,9 @@ class Evidence:
             item
             for place in places
             for item in self._carried
-            if any(_overlap(place, passage) for passage in item.passages)
+            if any(place.overlaps(passage) for passage in item.passages)
         ]
-        is_also_said = any(_overlap(place, unit.passage) for place in places for unit in self._units[place.turn])
+        is_also_said = any(place.overlaps(unit.passage) for place in places for unit in self._units[place.turn])
         return holders[0] if holders and not is_also_said else None
 
     def is_typed(self, place: Passage) -> bool:
@@ -92,7 +92,7 @@ class Evidence:
         turn = self._draft.conversation.turns[place.turn]
         if turn.role != "user":
             return is_persons(turn)
-        around = [unit for unit in self._units[place.turn] if _overlap(place, unit.passage)]
+        around = [unit for unit in self._units[place.turn] if place.overlaps(unit.passage)]
         return not around or any(unit.is_prose and not unit.quoted for unit in around)
 
     def _places(self, finding: Finding) -> list[Passage]:
@@ -173,10 +173,6 @@ class Evidence:
                 turns.append(best)
                 known |= self._terms[best]
         return sorted(turns)
-
-
-def _overlap(one: Passage, other: Passage) -> bool:
-    return one.turn == other.turn and one.start < other.end and other.start < one.end
 
 
 def _tidy(text: str) -> str:

@@ -30,11 +30,10 @@ def mark_pasted(units: list[Unit], answered: set[str]) -> None:
     # Someone who writes in Chinese does not go on in whole English sentences.
     other_script = any(_OTHER_SCRIPT.search(unit.text) for unit in own)
     for unit in units:
-        if other_script and unit.text.isascii() and len(unit.words) > _MARKER_WORDS:
-            own.discard(unit)
+        is_foreign = other_script and unit.text.isascii() and len(unit.words) > _MARKER_WORDS
         is_echo = len(unit.text) > _ECHO_CHARS and unit.text in answered and len(units) > 1
         asks_for_reply = unit is units[-1] and "produce" in unit.cues and len(paragraphs[-1]) == 1
-        if unit not in own or (unit.start > handed_over and not asks_for_reply) or is_echo:
+        if unit not in own or is_foreign or (unit.start > handed_over and not asks_for_reply) or is_echo:
             unit.speaker = "pasted"
 
 
