@@ -84,8 +84,7 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
     if name != "pass":
         return False
     if not link:
-        is_ticket = found.name == "Pass" or found.qualifier.endswith(patterns.KINDS_OF_PASS)
-        return is_ticket or not (joint and joint[0] == " is ")
+        return found.qualifier.endswith(patterns.KINDS_OF_PASS) or not (joint and joint[0] == " is ")
     return not link["sign"] or (found.name == "PASS" and link["sign"] == ":")
 
 

@@ -308,3 +308,8 @@ def test_redaction_needs_only_the_standard_library():
     program = "import sys; seen = set(sys.modules); import bundles.redact; print(*set(sys.modules) - seen)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"bundles"}
+
+
+@pytest.mark.parametrize("text", ["User is bob. Pass is hunter22x", "the wifi Pass is hunter22x"])
+def test_a_capital_does_not_make_a_pass_a_ticket(text):
+    assert redact(text)[0] == text.replace("hunter22x", "[REDACTED:password]")
