@@ -10,8 +10,8 @@ from statistics import median
 from bundles.render import render
 from bundles.tokens import count_tokens
 from parsers.model import Conversation, Turn
-from pipeline.bundle import assemble
 from pipeline.run import extract
+from pipeline.stages.bundle import assemble
 
 TOKENS = 30_000
 RUNS = 5

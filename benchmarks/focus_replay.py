@@ -15,8 +15,8 @@ from pathlib import Path
 from focus_replay_logs import read_sessions
 
 from bundles.tokens import count_tokens
-from toffee_app.agents.focus import COMPLETE, START, Focus
-from toffee_app.agents.focus_messages import calls, opens_with
+from toffee_app.agents.focus.loop import COMPLETE, START, Focus
+from toffee_app.agents.focus.messages import calls, opens_with
 
 tokens = cache(count_tokens)
 IDS = count()

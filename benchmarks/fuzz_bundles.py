@@ -17,7 +17,7 @@ from bundles import sealing
 from bundles.errors import BundleError
 from bundles.model import Bundle, Item, Passage, Source
 from bundles.signing import sign
-from toffee_app.bundle_files import dumps, loads
+from toffee_app.keys.bundle_files import dumps, loads
 from toffee_app.keys.store import signing_key
 
 PASSPHRASE = "open sesame"

@@ -16,9 +16,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from toffee_app.agents.connect_agents import TOFFEE
-from toffee_app.agents.observations import MAX_COUNT
-from toffee_app.agents.observe import SHORT
+from toffee_app.agents.connect.agents import TOFFEE
+from toffee_app.agents.output.observations import MAX_COUNT
+from toffee_app.agents.output.observe import SHORT
 
 TARGET = 3
 

@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
+from toffee_app.handoff.sources import sample_export
 from toffee_app.library.store import Library
 from toffee_app.search.searcher import Searcher
 from toffee_app.settings import Settings
-from toffee_app.sources import sample_export
 from toffee_app.tui.app import ToffeeApp
 from toffee_app.tui.review.outline import INCLUDED
 

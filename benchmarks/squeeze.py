@@ -15,8 +15,8 @@ from pathlib import Path
 from focus_replay_logs import read_sessions
 
 from bundles.tokens import count_tokens
-from toffee_app.agents.observations import ObservationStore
-from toffee_app.agents.observe import observe
+from toffee_app.agents.output.observations import ObservationStore
+from toffee_app.agents.output.observe import observe
 
 SHELL_TOOLS = ("Bash", "shell", "exec_command", "run_shell_command")
 # Sorted by the command, so that the squeezer's own idea of what it saw plays no part.

@@ -7,8 +7,8 @@ import json
 import tempfile
 import time
 
-from toffee_app.agents.observations import ObservationStore
-from toffee_app.agents.observe import observe
+from toffee_app.agents.output.observations import ObservationStore
+from toffee_app.agents.output.observe import observe
 
 SIZE = 4_900_000
 REPEATED = (

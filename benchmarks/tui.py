@@ -21,8 +21,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from parsers.model import Conversation, Turn
+from toffee_app.handoff.sources import read, sample_export
 from toffee_app.library.store import Library
-from toffee_app.sources import read, sample_export
 
 QUIET = 0.5  # seconds without output, after which a key has had all its effect
 WORDS = ("billing", "garden", "deploy", "recipe", "schema", "travel", "essay", "budget", "kernel", "guitar", "tax")

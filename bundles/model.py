@@ -49,6 +49,9 @@ class Item(Struct, kw_only=True):
     pinned: bool = False
     selected: bool = True
     abridged: bool = False  # selected, but only its outline fitted
+    likely: bool = False  # a candidate for review, which is never printed as a claim
+    confirmed: bool = False  # the person vouched for it in review
+    excerpt: bool = False  # words of the dialogue as they stand, and no statement about it
 
 
 class Source(Struct, kw_only=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from toffee_app.agents import hook
+from toffee_app.agents.hooks import main as hook
 from toffee_app.cli.main import SECTIONS, cli
 
 PAGE = Path(__file__).with_name("commands.md")

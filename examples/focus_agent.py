@@ -16,7 +16,7 @@ from pathlib import Path
 
 import httpx
 
-from toffee_app.agents.focus import Focus
+from toffee_app.agents.focus.loop import Focus
 
 READ_FILE = {
     "type": "function",

@@ -1,15 +1,15 @@
 """What each statement does: set a goal, decide, prefer, request, ask, put off, or inform."""
 
-from pipeline import scorer
 from pipeline.analysis import once, usage
-from pipeline.decisions.replies import clauses_of, only_quotes, settled_name, value_set
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.features import excerpt_features, exchange_features
 from pipeline.grounds import rejected_in
 from pipeline.phrasing import in_reply_to
-from pipeline.scorer import Evidence
+from pipeline.scoring import scorer
+from pipeline.scoring.features import excerpt_features, exchange_features
+from pipeline.scoring.scorer import Evidence
+from pipeline.stages.decisions.replies import clauses_of, only_quotes, settled_name, value_set
 from pipeline.statements import DIRECTIVE, Act, Statement, split_statements
-from pipeline.words import share_within, words_of
+from pipeline.text.words import share_within, words_of
 
 _CHOICE_THRESHOLD = 0.67  # high, since a false decision does more harm than a true one quoted as a request
 _PREFERENCE_THRESHOLD = 0.5

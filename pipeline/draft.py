@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 from bundles.model import Item, Kind, Origin, Passage, Source
 from parsers.model import Conversation
-from pipeline.cues import Lexicon
+from pipeline.text.cues import Lexicon
 
 Form = Literal["sentence", "item", "heading", "row", "code", "log"]
 

@@ -2,10 +2,10 @@
 
 import re
 
-from pipeline.decisions.replies import clauses_of, settled_name, value_set
 from pipeline.draft import Draft
+from pipeline.stages.decisions.replies import clauses_of, settled_name, value_set
 from pipeline.statements import DIRECTIVE
-from pipeline.words import words_of
+from pipeline.text.words import words_of
 
 _PHRASE = r"((?:[^,;:.!?()，；。！？、]|[.,](?=[\w-])){2,60}?)"
 _PHRASE_END = r"(?= ?(?:$|[;:!?()，；。！？、]|[.,](?![\w-])|<since>|<so_that>|<boundary>))"

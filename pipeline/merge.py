@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from bundles.model import Item
 from bundles.wording import LAST_REQUEST
-from pipeline.cues import lexicon_for
-from pipeline.decisions.supersede import is_choice, supersede
 from pipeline.draft import Draft
-from pipeline.words import words_of
+from pipeline.stages.decisions.supersede import is_choice, supersede
+from pipeline.text.cues import lexicon_for
+from pipeline.text.words import words_of
 
 _REPEAT_BOOST = 1.3
 

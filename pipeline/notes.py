@@ -7,10 +7,10 @@ from itertools import groupby
 
 from pipeline.analysis import once
 from pipeline.draft import Draft, Exchange, Unit
-from pipeline.features import excerpt_features, exchange_features
 from pipeline.phrasing import error_line, joined, without_filler
-from pipeline.scorer import Evidence
-from pipeline.words import share_within, words_of
+from pipeline.scoring.features import excerpt_features, exchange_features
+from pipeline.scoring.scorer import Evidence
+from pipeline.text.words import share_within, words_of
 
 _EXACT = re.compile(r"[\d`]|\w[_./]\w")
 _MAX_CHARS = 380

@@ -1,16 +1,16 @@
-"""Stages 1 to 7, in order, over one draft. Stage 8 is in pipeline.bundle, as review comes between."""
+"""Stages 1 to 7, in order, over one draft. Stage 8 is in pipeline.stages.bundle, as review comes between."""
 
 from collections.abc import Callable, Mapping
 
 from bundles.model import Source
 from parsers.model import Conversation
-from pipeline import entities, knowledge, preferences, ranking
-from pipeline.code import stage as code
-from pipeline.cues import lexicon_for
-from pipeline.decisions import stage as decisions
 from pipeline.draft import Draft, Model
 from pipeline.errors import PipelineError
-from pipeline.parse import stage as parse
+from pipeline.stages import entities, knowledge, preferences, ranking
+from pipeline.stages.code import stage as code
+from pipeline.stages.decisions import stage as decisions
+from pipeline.stages.parse import stage as parse
+from pipeline.text.cues import lexicon_for
 
 MAX_CHARS = 20_000_000
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from pipeline.llm.endpoint import PROVIDERS
-from toffee_app import llm
+from toffee_app.llm import models as llm
 
 
 @dataclass

@@ -10,13 +10,13 @@ if TYPE_CHECKING:
     from parsers.errors import ParseError
     from parsers.model import Conversation, Turn
     from pipeline.errors import PipelineError
-    from toffee_app.agents.focus import Focus
-    from toffee_app.agents.knowledge import Knowledge
-    from toffee_app.bundle_files import load, save, verify
+    from toffee_app.agents.focus.knowledge import Knowledge
+    from toffee_app.agents.focus.loop import Focus
     from toffee_app.errors import USER_ERRORS, ToffeeError
-    from toffee_app.packing import pack
-    from toffee_app.rendering import render
-    from toffee_app.sources import read
+    from toffee_app.handoff.packing import pack
+    from toffee_app.handoff.rendering import render
+    from toffee_app.handoff.sources import read
+    from toffee_app.keys.bundle_files import load, save, verify
 
 _HOMES = {
     "bundles.errors": ("BundleError", "ChangedError", "PassphraseError", "UnknownKeyError"),
@@ -24,13 +24,13 @@ _HOMES = {
     "parsers.errors": ("ParseError",),
     "parsers.model": ("Conversation", "Turn"),
     "pipeline.errors": ("PipelineError",),
-    "toffee_app.agents.focus": ("Focus",),
-    "toffee_app.agents.knowledge": ("Knowledge",),
-    "toffee_app.bundle_files": ("load", "save", "verify"),
+    "toffee_app.agents.focus.loop": ("Focus",),
+    "toffee_app.agents.focus.knowledge": ("Knowledge",),
+    "toffee_app.keys.bundle_files": ("load", "save", "verify"),
     "toffee_app.errors": ("USER_ERRORS", "ToffeeError"),
-    "toffee_app.packing": ("pack",),
-    "toffee_app.rendering": ("render",),
-    "toffee_app.sources": ("read",),
+    "toffee_app.handoff.packing": ("pack",),
+    "toffee_app.handoff.rendering": ("render",),
+    "toffee_app.handoff.sources": ("read",),
 }
 __all__ = [
     "USER_ERRORS",

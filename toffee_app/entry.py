@@ -5,7 +5,7 @@ import sys
 
 def main() -> None:
     if sys.argv[1:2] == ["hook"]:
-        from toffee_app.agents.hook import main as hook
+        from toffee_app.agents.hooks.main import main as hook
 
         hook(sys.argv[2:])
         return

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from bundles.model import TARGETS, Target
 from toffee_app.errors import ToffeeError
-from toffee_app.locations import config_dir
+from toffee_app.system.locations import config_dir
 
 
 class Settings(Struct, frozen=True):
@@ -38,7 +38,7 @@ def save(**changes: Any) -> None:
     """Changes the named settings and keeps the rest of the file, comments included. None restores a default."""
     import tomlkit
 
-    from toffee_app.files import write_atomically
+    from toffee_app.system.files import write_atomically
 
     text = _read()
     _parse(text)

@@ -14,10 +14,10 @@ from score import SLACK, Verdict, count, head, judge_decisions, judge_text
 
 from bundles.model import Bundle
 from bundles.render import render
-from pipeline.bundle import assemble
 from pipeline.draft import Draft
 from pipeline.run import extract
-from pipeline.scorer import Scorer
+from pipeline.scoring.scorer import Scorer
+from pipeline.stages.bundle import assemble
 from training.ablations import ABLATIONS
 from training.dataset import Example, examples
 from training.targets import rows_of
@@ -46,7 +46,7 @@ def fold_scorers(data: list[Example]) -> list[Scorers]:
 
 
 def drafted(example: Example, scorers: Scorers) -> Draft:
-    with patch("pipeline.scorer.load", scorers.__getitem__):
+    with patch("pipeline.scoring.scorer.load", scorers.__getitem__):
         return extract(example.conversation)
 
 

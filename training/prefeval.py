@@ -13,9 +13,9 @@ from typing import Any
 
 from bundles.model import Item
 from parsers.model import Conversation, Turn
-from pipeline.bundle import assemble
 from pipeline.run import extract
-from pipeline.words import share_within, words_of
+from pipeline.stages.bundle import assemble
+from pipeline.text.words import share_within, words_of
 
 _HELD = 0.8  # of a text's words, in one item
 _CHOICES = ("decision", "preference")

@@ -5,13 +5,14 @@ from typing import Any
 
 from matching import contains, holds, normalise
 
-from pipeline import acts, entities, statements
-from pipeline.code.evidence import latest_works, work_evidence
-from pipeline.names import names
+from pipeline import acts, statements
 from pipeline.notes import note_evidence, notes
-from pipeline.parse import stage as parse
 from pipeline.run import new_draft
-from pipeline.scorer import Evidence
+from pipeline.scoring.scorer import Evidence
+from pipeline.stages import entities
+from pipeline.stages.code.evidence import latest_works, work_evidence
+from pipeline.stages.parse import stage as parse
+from pipeline.text.names import names
 from training.dataset import Example
 
 _CHOICES = ("decision", "preference", "goal")

@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
 
-from pipeline.scorer import WORD_SCORE, Evidence, Scorer, feature_table
+from pipeline.scoring.scorer import WORD_SCORE, Evidence, Scorer, feature_table
 from training.dataset import examples
 from training.targets import Rows, rows_of
 

@@ -6,14 +6,14 @@ from itertools import islice
 
 from bundles.redact import redact
 from bundles.tokens import count_tokens
-from pipeline.cues import Lexicon, lexicon_for
 from pipeline.distil.keywords import is_joined, keywords
 from pipeline.distil.model import Distilled
 from pipeline.distil.reading import Reading, Sentence
 from pipeline.distil.rooms import Rooms
 from pipeline.distil.vectors import weight_of
-from pipeline.parse.sentences import plain
-from pipeline.words import words_of
+from pipeline.stages.parse.sentences import plain
+from pipeline.text.cues import Lexicon, lexicon_for
+from pipeline.text.words import words_of
 
 _ASKED_TOKENS = 12
 _CORE_TOKENS = 23

@@ -10,7 +10,7 @@ from bundles.redact import redact
 from parsers.fences import code_blocks
 from parsers.model import Turn
 from pipeline.distil.keywords import keywords
-from pipeline.parse.sentences import sentence_spans
+from pipeline.stages.parse.sentences import sentence_spans
 
 _HEAD_CHARS, _TAIL_CHARS = 3000, 1000
 _REDACTION_MARGIN = 4000  # so that a secret which straddles a cut is still recognised

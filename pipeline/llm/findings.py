@@ -14,7 +14,7 @@ from pipeline.llm.call import Label, Phrase
 from pipeline.llm.chunks import Piece, is_persons
 from pipeline.llm.names import KnownNames, names_in
 from pipeline.llm.quotes import Quotable
-from pipeline.words import share_within
+from pipeline.text.words import share_within
 
 PERSONS_OWN: tuple[Kind, ...] = ("goal", "decision", "preference")
 LEAST_SUPPORT = 0.5  # the share of an item's terms that its turns must hold

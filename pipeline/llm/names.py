@@ -2,8 +2,8 @@
 
 import re
 
-from pipeline.cues import Lexicon
-from pipeline.words import UNSPACED
+from pipeline.text.cues import Lexicon
+from pipeline.text.words import UNSPACED
 
 _WORD = re.compile(rf"[^\W{UNSPACED}]+")
 _SENTENCE_BREAK = re.compile(r"[.!?:;] ")

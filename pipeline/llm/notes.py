@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from bundles.model import Item, item_id
 from bundles.redact import redact
 from bundles.tokens import count_tokens
-from pipeline.cues import Lexicon
 from pipeline.llm.call import defused
 from pipeline.llm.chunks import Piece
 from pipeline.llm.findings import PERSONS_OWN, Evidence, Finding, Unfounded
-from pipeline.words import share_within
+from pipeline.text.cues import Lexicon
+from pipeline.text.words import share_within
 
 _SUMMARY_CHARS = 300
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
-from pipeline.words import UNSPACED
+from pipeline.text.words import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|\n")

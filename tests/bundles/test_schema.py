@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from bundles.model import Bundle, Item, Passage, Source
 from bundles.schema import json_schema
-from toffee_app.bundle_files import dumps
+from toffee_app.keys.bundle_files import dumps
 
 DOCS = Path(__file__).parents[2] / "docs"
 PUBLISHED = json.loads((DOCS / "bundle.schema.json").read_bytes())

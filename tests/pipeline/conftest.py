@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline import scorer
+from pipeline.scoring import scorer
 
 
 @pytest.fixture

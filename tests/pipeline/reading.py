@@ -3,8 +3,8 @@
 from bundles.render import render
 from bundles.wording import LAST_REQUEST
 from parsers.model import Conversation, Turn
-from pipeline.bundle import assemble
 from pipeline.run import extract
+from pipeline.stages.bundle import assemble
 from tests.chats import chat
 
 OPENING = "I am building an orders service for a bakery. What would you suggest?"

@@ -6,8 +6,8 @@ from bundles.model import KINDS, TARGETS
 from bundles.render import is_named_in, render
 from bundles.wording import UNVERIFIED
 from parsers.model import ToolCall
-from pipeline.bundle import assemble
 from pipeline.run import extract
+from pipeline.stages.bundle import assemble
 from tests.chats import chat
 from tests.pipeline.bakery import BAKERY
 from tests.pipeline.reading import OPENING, found, packed, session

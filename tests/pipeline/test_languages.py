@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pytest
 
-from pipeline.cues import Lexicon
 from pipeline.run import extract
-from pipeline.words import words_of
+from pipeline.text.cues import Lexicon
+from pipeline.text.words import words_of
 from tests.chats import chat
 
 # A decision | a pick | a standing preference | a fix | its failure | a question

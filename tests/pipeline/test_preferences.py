@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.preferences import FROM_INSTRUCTIONS
+from pipeline.stages.preferences import FROM_INSTRUCTIONS
 from tests.chats import chat
 from tests.pipeline.reading import OPENING, after, found, packed
 

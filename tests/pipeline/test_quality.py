@@ -8,8 +8,8 @@ from statistics import mean
 import msgspec
 
 from bundles.render import render
-from pipeline.bundle import assemble
 from pipeline.run import extract
+from pipeline.stages.bundle import assemble
 from toffee_app import read
 
 # For each budget, in percent of the tokens: about four points under what the engine reaches.

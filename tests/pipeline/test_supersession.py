@@ -3,9 +3,9 @@
 import pytest
 
 from bundles.model import Item
-from pipeline.cues import lexicon_for
-from pipeline.decisions.supersede import supersede
 from pipeline.run import extract
+from pipeline.stages.decisions.supersede import supersede
+from pipeline.text.cues import lexicon_for
 from tests.pipeline.reading import after, found, packed
 
 

@@ -11,9 +11,9 @@ import pytest
 from bundles.model import TARGETS, Bundle
 from bundles.render import render
 from bundles.tokens import count_tokens
-from pipeline.bundle import assemble
 from pipeline.run import extract
-from pipeline.words import words_of
+from pipeline.stages.bundle import assemble
+from pipeline.text.words import words_of
 from tests.chats import chat
 from tests.pipeline.bakery import BAKERY
 from tests.pipeline.reading import after, found, last_request, packed, picked, session
@@ -70,7 +70,7 @@ def test_a_chat_with_no_words_gives_the_bare_header(messages):
 
 def test_the_same_items_whatever_the_hash_seed():
     script = (
-        "from msgspec import json; from pipeline.bundle import assemble; from pipeline.run import extract\n"
+        "from msgspec import json; from pipeline.stages.bundle import assemble; from pipeline.run import extract\n"
         "from tests.chats import chat; from tests.pipeline.bakery import BAKERY; import sys\n"
         "bundle = assemble([extract(chat(*BAKERY), focus='refund queue')], budget=300)\n"
         "sys.stdout.buffer.write(json.encode(bundle.items))"

@@ -1,8 +1,6 @@
-import pytest
-
-from tests.toffee_app.released import copy_home
+from tests.toffee_app.shop import save_chat
 
 
 @pytest.fixture
-def used_home(toffee_home):
-    return copy_home(toffee_home)
+def shop(tmp_path):
+    return save_chat(tmp_path / "shop.json")

@@ -17,7 +17,7 @@ from tests.chats import chat
 from tests.toffee_app.released import copy_home
 from toffee_app.keys import store
 from toffee_app.library.store import Library
-from toffee_app.review import Review
+from toffee_app.review.session import Review
 
 RUNS = 12
 STEPS = 4

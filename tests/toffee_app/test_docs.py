@@ -8,7 +8,7 @@ import pytest
 
 import toffee_app
 from docs import make_commands
-from toffee_app.sources import sample_export
+from toffee_app.handoff.sources import sample_export
 
 ROOT = Path(__file__).parents[2]
 API = (ROOT / "docs" / "api.md").read_text("utf-8")

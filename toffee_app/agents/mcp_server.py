@@ -13,11 +13,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from toffee_app.agents.knowledge import Knowledge
-from toffee_app.agents.observations import Observation, ObservationStore
+from toffee_app.agents.focus.knowledge import Knowledge
+from toffee_app.agents.output.observations import Observation, ObservationStore
 from toffee_app.errors import USER_ERRORS, ToffeeError
 from toffee_app.library.location import library_exists
-from toffee_app.locations import data_dir
+from toffee_app.system.locations import data_dir
 
 if TYPE_CHECKING:
     from toffee_app.search.searcher import Searcher
@@ -73,9 +73,10 @@ class Tools:
     ) -> str:
         """The goal, decisions, dead ends and open work of one conversation, within `budget` tokens. `conversation` is
         an id or title in the library, or the path of a .toffee file. `focus` favours what bears on a subject."""
-        from toffee_app import bundle_files, packing
-        from toffee_app.rendering import render
-        from toffee_app.sources import from_library
+        from toffee_app.handoff import packing
+        from toffee_app.handoff.rendering import render
+        from toffee_app.handoff.sources import from_library
+        from toffee_app.keys import bundle_files
 
         if conversation.endswith(".toffee"):
             return render(bundle_files.load(self._directory / conversation), "agents", budget)

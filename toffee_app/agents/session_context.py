@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from bundles.tokens import count_tokens
-from toffee_app.agents.folders import up_to_git_root
-from toffee_app.agents.hook import log_failure
-from toffee_app.agents.knowledge import Knowledge
+from toffee_app.agents.focus.knowledge import Knowledge
+from toffee_app.agents.hooks.main import log_failure
 from toffee_app.errors import USER_ERRORS
 from toffee_app.memory import recall, store
+from toffee_app.system.agent_folders import up_to_git_root
 
 BUDGET = 1500
 _KNOWLEDGE_SHARE = 600  # and whatever memory leaves unused

@@ -17,8 +17,8 @@ from parsers.errors import ParseError
 from parsers.model import Conversation
 from parsers.reader import read_source
 from parsers.values import Record, string, table
-from toffee_app.agents.folders import claude_folder, codex_folder, gemini_folder, up_to_git_root
 from toffee_app.errors import ToffeeError
+from toffee_app.system.agent_folders import claude_folder, codex_folder, gemini_folder, up_to_git_root
 
 _CLAUDE_NAME_CHARS = 200  # a longer folder name is cut here and given a hash
 _OPENING_LINES = 200

@@ -30,9 +30,10 @@ def check_command(path: Path, sources: tuple[str, ...], copy: bool, passphrase: 
     conversation to try in a fresh chat or, with --llm, has a model take it with and without the bundle.
     """
     from bundles.render import render
-    from toffee_app import clipboard, quiz_session
-    from toffee_app.check import check
-    from toffee_app.check_text import describe_report, describe_result, verdict
+    from toffee_app.check import quiz_session
+    from toffee_app.check.report import check
+    from toffee_app.check.text import describe_report, describe_result, verdict
+    from toffee_app.handoff import clipboard
 
     bundle = open_bundle(path, passphrase)
     model = llm.model() if llm else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from toffee_app.agents.connect_agents import AGENTS, setup_of
+from toffee_app.agents.connect.agents import AGENTS, setup_of
 from toffee_app.cli.console import note, show
 from toffee_app.errors import ToffeeError
 
@@ -23,7 +23,7 @@ def connect_command(agent: str, here: bool, run_hint: bool, undo: bool, dry_run:
 
     The change is shown first. Your other settings stay as they are, and no permission is granted.
     """
-    from toffee_app.agents.connect import plan
+    from toffee_app.agents.connect.install import plan
 
     project, server = Path.cwd() if here else None, find_spec("mcp") is not None
     changes = plan(agent, project=project, server=server, run_hint=run_hint, undo=undo)

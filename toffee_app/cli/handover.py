@@ -83,6 +83,6 @@ def deliver(text: str, target: Target | None, copy: bool) -> None:
     if target and (warning := paste_warning(text, target)):
         note(warning)
     if copy:
-        from toffee_app import clipboard
+        from toffee_app.handoff import clipboard
 
         note(clipboard.copy(text))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from toffee_app.catalogue import Entry
 from toffee_app.cli.console import show
 from toffee_app.cli.json_lines import show_json
+from toffee_app.library.catalogue import Entry
 
 if TYPE_CHECKING:
     from toffee_app.search.hits import Hit

@@ -8,8 +8,8 @@ from bundles.model import Target
 from toffee_app.cli.console import note, printable
 from toffee_app.cli.handover import budget_option, copy_option, deliver, passphrase_option, target_option
 from toffee_app.cli.verify import bundle_argument, open_bundle
-from toffee_app.context_file import update_block
-from toffee_app.rendering import render
+from toffee_app.handoff.context_file import update_block
+from toffee_app.handoff.rendering import render
 
 
 @click.command()

@@ -8,7 +8,7 @@ from bundles.document import MAX_BYTES
 from toffee_app.cli.console import note, show
 from toffee_app.cli.handover import open_with_passphrase, passphrase_option, read_passphrase
 from toffee_app.keys import store, transfer
-from toffee_app.plural import counted
+from toffee_app.system.plural import counted
 
 
 @click.group(invoke_without_command=True)

@@ -5,11 +5,11 @@ import sys
 import click
 
 from parsers.errors import ParseError
-from toffee_app.catalogue import Entry, listing, table
 from toffee_app.cli.console import note, show
 from toffee_app.cli.json_lines import json_option, show_conversation, show_json
 from toffee_app.cli.progress import Progress
 from toffee_app.errors import ToffeeError
+from toffee_app.library.catalogue import Entry, listing, table
 from toffee_app.library.importing import Importer
 from toffee_app.library.location import EMPTY
 from toffee_app.library.store import Library
@@ -23,7 +23,7 @@ def import_command(sources: tuple[str, ...]) -> None:
     A SOURCE is a file, a zip, a folder, or - for stdin. Importing a newer export adds what is new or continued and
     duplicates nothing. An import that was stopped carries on when you run it again.
     """
-    from toffee_app.sources import as_export
+    from toffee_app.handoff.sources import as_export
 
     failed = False
     with Library() as library, Progress() as progress:

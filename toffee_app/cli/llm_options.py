@@ -15,7 +15,7 @@ from toffee_app.cli.console import note
 from toffee_app.errors import ToffeeError
 
 if TYPE_CHECKING:
-    from toffee_app.llm import Extractor, Plan
+    from toffee_app.llm.models import Extractor, Plan
 
 _OPTIONS = (
     click.option(
@@ -39,7 +39,7 @@ class LlmChoice:
     agreed: bool
 
     def model(self) -> Extractor:
-        from toffee_app import llm
+        from toffee_app.llm import models as llm
 
         try:
             return llm.model(self.name, url=self.url, window=self.window, progress=note)

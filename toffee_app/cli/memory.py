@@ -22,7 +22,7 @@ from toffee_app.errors import ToffeeError
 from toffee_app.memory import feeding, profile, projects, recall
 from toffee_app.memory.intake import Change
 from toffee_app.memory.store import PROFILE, Project
-from toffee_app.plural import counted
+from toffee_app.system.plural import counted
 
 
 @click.group("memory", invoke_without_command=True)
@@ -88,7 +88,7 @@ def show_memory(name: str | None, task: str, budget: int, no_profile: bool, targ
 @conversation_option
 def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
     """Keep what lasts of conversations: exports, or ids or titles in the library."""
-    from toffee_app.sources import select
+    from toffee_app.handoff.sources import select
 
     _report(feeding.feed(name, select(sources, names)))
 
@@ -194,7 +194,7 @@ def show_profile(accept: tuple[str, ...], decline: tuple[str, ...]) -> None:
 @passphrase_option
 def export(name: str, file: Path, passphrase: bool) -> None:
     """Write a memory as a signed bundle, or a sealed one to share."""
-    from toffee_app.bundle_files import save
+    from toffee_app.keys.bundle_files import save
 
     bundle = save(feeding.export(name), file, read_passphrase(passphrase, confirm=True))
     note(f"Wrote {counted(len(bundle.items), 'item')} to {file}.")

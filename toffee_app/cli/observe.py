@@ -8,11 +8,11 @@ from typing import BinaryIO
 
 import click
 
-from toffee_app.agents.capture import Capture
-from toffee_app.agents.observations import ObservationStore
-from toffee_app.agents.observe import observe
+from toffee_app.agents.output.capture import Capture
+from toffee_app.agents.output.observations import ObservationStore
+from toffee_app.agents.output.observe import observe
 from toffee_app.cli.console import note, show
-from toffee_app.locations import data_dir
+from toffee_app.system.locations import data_dir
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -24,7 +24,7 @@ def run_command(command: tuple[str, ...], outline: bool) -> None:
     Failures are kept, and `toffee recall` prints the rest. No shell is involved: for pipes, use
     `toffee run -- sh -c '...'`.
     """
-    from toffee_app.agents.process import run_captured
+    from toffee_app.agents.output.process import run_captured
 
     try:
         capture, exit_code = run_captured(command)

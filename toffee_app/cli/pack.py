@@ -25,7 +25,7 @@ from toffee_app.cli.progress import Progress
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
-    from toffee_app.sources import Source
+    from toffee_app.handoff.sources import Source
 
 
 def _parse_turns(context: click.Context, parameter: click.Parameter, value: str | None) -> slice | None:
@@ -84,9 +84,9 @@ def pack_command(
         raise click.UsageError(f"-o would overwrite the source {output}. Give the bundle another name.")
     secret = read_passphrase(passphrase, confirm=True)
 
-    from toffee_app import packing
-    from toffee_app.rendering import render
-    from toffee_app.sources import select
+    from toffee_app.handoff import packing
+    from toffee_app.handoff.rendering import render
+    from toffee_app.handoff.sources import select
 
     model = llm.model() if llm else None
     given = [*sources, *_unnamed_sources(paste, sample, last, whole_sample=bool(names))]
@@ -106,7 +106,7 @@ def pack_command(
         profile=profile,
     )
     if output:
-        from toffee_app.bundle_files import save
+        from toffee_app.keys.bundle_files import save
 
         save(bundle, output, secret)
     if output or copy:
@@ -118,10 +118,10 @@ def pack_command(
 
 
 def _unnamed_sources(paste: bool, sample: bool, last: bool, whole_sample: bool) -> Iterator[Source]:
-    from toffee_app.sources import pasted, read, sample_export
+    from toffee_app.handoff.sources import pasted, read, sample_export
 
     if paste:
-        from toffee_app import clipboard
+        from toffee_app.handoff import clipboard
 
         yield pasted(clipboard.paste())
     if sample:

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from bundles.model import KINDS, Kind
-from toffee_app import feedback
 from toffee_app.cli.console import note, show
 from toffee_app.cli.handover import passphrase_option
 from toffee_app.cli.verify import open_bundle
+from toffee_app.review import feedback
 
 
 @click.command("rate")

@@ -2,11 +2,11 @@
 
 import click
 
-from toffee_app.catalogue import Entry
 from toffee_app.cli.console import show
 from toffee_app.cli.json_lines import show_conversation
-from toffee_app.plural import counted
-from toffee_app.sources import read
+from toffee_app.handoff.sources import read
+from toffee_app.library.catalogue import Entry
+from toffee_app.system.plural import counted
 
 
 @click.command()

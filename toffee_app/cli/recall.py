@@ -5,12 +5,12 @@ from datetime import datetime
 
 import click
 
-from toffee_app.agents.observations import Observation, ObservationStore
+from toffee_app.agents.output.observations import Observation, ObservationStore
 from toffee_app.cli.console import note, show
 from toffee_app.cli.json_lines import json_option, show_json
 from toffee_app.errors import ToffeeError
-from toffee_app.locations import data_dir
-from toffee_app.plural import counted
+from toffee_app.system.locations import data_dir
+from toffee_app.system.plural import counted
 
 
 def _line_range(_context: click.Context, _option: click.Parameter, text: str | None) -> slice | None:
@@ -68,7 +68,7 @@ def _print_stored(observation: Observation, lines: slice | None, query: str) -> 
 
 
 def _list(observation: Observation, query: str, as_json: bool) -> None:
-    from toffee_app.agents.squeeze.text import clip
+    from toffee_app.agents.output.squeeze.text import clip
 
     hits = [(number, clip(line.strip())) for number, line in observation.matching_lines(query)[:3]] if query else []
     if as_json:

@@ -36,7 +36,7 @@ def ui_command(source: str | None) -> None:
     if source == "-":
         opening = _piped()
     elif source is not None:
-        from toffee_app.sources import from_library
+        from toffee_app.handoff.sources import from_library
 
         path = os.path.expanduser(source)  # noqa: PTH111 - a title may begin with ~
         opening = Path(path) if os.path.exists(path) else from_library(source).id  # noqa: PTH110 - or be too long

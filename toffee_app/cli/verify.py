@@ -6,10 +6,10 @@ import click
 
 from bundles.document import MAX_BYTES
 from bundles.model import Bundle
-from toffee_app import bundle_files
 from toffee_app.cli.console import show
 from toffee_app.cli.handover import open_with_passphrase, passphrase_option
-from toffee_app.plural import counted
+from toffee_app.keys import bundle_files
+from toffee_app.system.plural import counted
 
 bundle_argument = click.argument(
     "path", metavar="BUNDLE", type=click.Path(allow_dash=True, readable=False, path_type=Path)

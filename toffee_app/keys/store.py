@@ -15,10 +15,10 @@ from bundles.document import convert, parse, serialise
 from bundles.errors import BundleError
 from bundles.signing import KEY_BYTES, key_id
 from toffee_app.errors import ToffeeError
-from toffee_app.files import write_atomically
 from toffee_app.keys import system_keyring
-from toffee_app.locations import data_dir, home_override
-from toffee_app.locks import locked
+from toffee_app.system.files import write_atomically
+from toffee_app.system.locations import data_dir, home_override
+from toffee_app.system.locks import locked
 
 FORMAT = "toffee-keys/1"
 NOUN = "Toffee key file"

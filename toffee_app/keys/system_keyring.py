@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from toffee_app.errors import ToffeeError
-from toffee_app.locations import home_override
+from toffee_app.system.locations import home_override
 
 SERVICE = "toffee"
 DEADLINE_SECONDS = 15.0

@@ -7,9 +7,9 @@ import msgspec
 from bundles.document import convert, parse, serialise
 from bundles.sealing import is_sealed, seal, unseal
 from toffee_app.errors import ToffeeError
-from toffee_app.files import write_atomically
 from toffee_app.keys import store
 from toffee_app.keys.store import FORMAT, NOUN, Key, KeyFile
+from toffee_app.system.files import write_atomically
 
 
 def export_keys(path: Path, passphrase: str | None = None) -> int:

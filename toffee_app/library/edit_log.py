@@ -5,7 +5,7 @@ import msgspec
 from parsers.model import Conversation
 from toffee_app.errors import ToffeeError
 from toffee_app.library.database import Database
-from toffee_app.review_edits import Edit
+from toffee_app.library.edits import Edit
 
 
 class EditLog:

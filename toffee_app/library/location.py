@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from toffee_app.locations import data_dir
+from toffee_app.system.locations import data_dir
 
 EMPTY = "The library is empty. Add an export with `toffee import FILE`."
 

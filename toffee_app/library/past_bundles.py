@@ -26,7 +26,7 @@ class PastBundles:
         """Signs and keeps the bundle. Handing over the same text again only moves it to the top."""
         from bundles.render import render
         from bundles.tokens import count_tokens
-        from toffee_app.bundle_files import dumps
+        from toffee_app.keys.bundle_files import dumps
 
         text, file = render(bundle), dumps(bundle)
         digest = hashlib.sha256(text.encode()).digest()
@@ -53,7 +53,7 @@ class PastBundles:
 
     def open(self, bundle_id: int) -> Bundle:
         """Raises BundleError, with the reason, if the signature does not hold."""
-        from toffee_app.bundle_files import loads
+        from toffee_app.keys.bundle_files import loads
 
         with self._database.read() as connection:
             row = connection.execute("SELECT CAST(file AS BLOB) FROM bundles WHERE id = ?", (bundle_id,)).fetchone()

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from parsers.model import Conversation
-from toffee_app.catalogue import Catalogue, Entry, choose
 from toffee_app.errors import ToffeeError
 from toffee_app.library import regroup, transcripts
+from toffee_app.library.catalogue import Catalogue, Entry, choose
 from toffee_app.library.database import Database
 from toffee_app.library.edit_log import EditLog
 from toffee_app.library.importing import Importable, Importer, ImportReport
@@ -122,7 +122,7 @@ class Library:
 
 def _clear_up_after(deleted: Sequence[str]) -> None:
     """A model's cached replies quote conversations, so they go too. Memory is meant to outlast them, so it stays."""
-    from toffee_app import llm_cache
+    from toffee_app.llm import cache as llm_cache
     from toffee_app.memory import store as memory
 
     llm_cache.clear()

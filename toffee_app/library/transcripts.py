@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import msgspec
 
 from parsers.model import Conversation, Turn
-from toffee_app.catalogue import Entry
 from toffee_app.errors import ToffeeError
+from toffee_app.library.catalogue import Entry
 from toffee_app.library.database import Database
 from toffee_app.library.exchanges import exchange_time, indexed_text, split_exchanges
 

@@ -17,7 +17,7 @@ from toffee_app.memory.selection import lasting
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
-    from toffee_app.review import Review
+    from toffee_app.review.session import Review
 
 _MEMORY = "memory"  # the platform of the source that marks a bundle as an exported memory
 
@@ -25,7 +25,7 @@ _MEMORY = "memory"  # the platform of the source that marks a bundle as an expor
 def feed(name: str, conversations: Sequence[Conversation]) -> Change:
     """Keeps what lasts of each conversation, with the edits made in review applied."""
     from toffee_app.library.store import Library
-    from toffee_app.review import Review
+    from toffee_app.review.session import Review
 
     store.checked_name(name)
     library = Library.existing()

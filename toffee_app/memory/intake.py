@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from bundles.model import Item, Source, item_id
 from bundles.redact import redact
-from pipeline.cues import Lexicon, lexicon_for
-from pipeline.decisions.supersede import supersede
+from pipeline.stages.decisions.supersede import supersede
+from pipeline.text.cues import Lexicon, lexicon_for
 from toffee_app.memory.store import Project
 
 _CHOICES = ("decision", "preference")

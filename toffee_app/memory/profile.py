@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bundles.model import Item
-from pipeline.cues import Lexicon, lexicon_for
-from pipeline.words import likeness, words_of
+from pipeline.text.cues import Lexicon, lexicon_for
+from pipeline.text.words import likeness, words_of
 from toffee_app.errors import ToffeeError
 from toffee_app.memory import projects, store
 from toffee_app.memory.intake import Change

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from bundles.fit import fit, item_cost
 from bundles.model import Bundle, Item, Target
 from bundles.render import render
-from toffee_app.agents.folders import up_to_git_root
 from toffee_app.memory import store
 from toffee_app.memory.store import PROFILE, Project, Stored
+from toffee_app.system.agent_folders import up_to_git_root
 
 DEFAULT_BUDGET = 1500
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from bundles.model import Item
 from bundles.wording import ASKED
-from pipeline.cues import Lexicon, lexicon_for
-from pipeline.words import words_of
+from pipeline.text.cues import Lexicon, lexicon_for
+from pipeline.text.words import words_of
 from toffee_app.memory.schemas import schemas_in
 
 CONSTRAINT, SETUP = "constraint", "set-up"

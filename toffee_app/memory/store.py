@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from bundles.model import Item, Source
 from toffee_app.errors import ToffeeError
-from toffee_app.files import write_atomically
-from toffee_app.locations import data_dir
-from toffee_app.locks import locked
+from toffee_app.system.files import write_atomically
+from toffee_app.system.locations import data_dir
+from toffee_app.system.locks import locked
 
 FORMAT = "toffee-memory/1"
 PROFILE = "profile"  # the project that holds personal preferences

@@ -16,7 +16,7 @@ from parsers.model import Conversation
 from pipeline.distil.keywords import keywords
 from pipeline.distil.model import Distilled
 from pipeline.distil.vectors import embed
-from toffee_app.catalogue import Entry
+from toffee_app.library.catalogue import Entry
 from toffee_app.library.store import Library
 from toffee_app.search import indexing
 from toffee_app.search.filters import Filters, allowed_by
@@ -178,7 +178,7 @@ class Searcher:
         return sorted(found, key=lambda place: -place.score)
 
     def _extract(self, conversation_id: str) -> list[Item]:
-        from toffee_app.review import Review
+        from toffee_app.review.session import Review
 
         return Review.open(self._library, [conversation_id]).items
 

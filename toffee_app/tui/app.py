@@ -19,8 +19,8 @@ from textual.filter import LineFilter, NoColor
 from textual.screen import ModalScreen, Screen
 
 from toffee_app import settings
-from toffee_app.background_index import BackgroundIndex
 from toffee_app.library.store import Library
+from toffee_app.search.background import BackgroundIndex
 from toffee_app.settings import Settings
 from toffee_app.tui import theme
 from toffee_app.tui.keys import explained_keys, key
@@ -32,7 +32,7 @@ from toffee_app.tui.widgets.top_bar import SECTIONS
 if TYPE_CHECKING:
     from textual.notifications import SeverityLevel
 
-    from toffee_app.handoff import Handoff
+    from toffee_app.handoff.outgoing import Handoff
     from toffee_app.library.importing import Importable, ImportReport
 
 Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
@@ -151,7 +151,7 @@ class ToffeeApp(App[None]):
         """A dropped file arrives as its pasted path. Anything else should be a chat."""
         from io import BytesIO
 
-        from toffee_app.export_paths import dropped_paths
+        from toffee_app.handoff.export_paths import dropped_paths
 
         self.clear_notifications()  # about the last attempt
         if paths := dropped_paths(text):

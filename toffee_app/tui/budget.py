@@ -1,6 +1,6 @@
 """Asking for a budget."""
 
-from toffee_app.handoff import Handoff, Packing
+from toffee_app.handoff.outgoing import Handoff, Packing
 from toffee_app.tui.dialogs import Field, Form
 
 

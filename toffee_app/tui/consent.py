@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from toffee_app import llm
+from toffee_app.llm import models as llm
 from toffee_app.tui.dialogs import Confirm, Field, Form
 
 if TYPE_CHECKING:

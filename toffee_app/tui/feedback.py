@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from bundles.model import Bundle, Kind
-from toffee_app import feedback
-from toffee_app.plural import counted
+from toffee_app.review import feedback
+from toffee_app.system.plural import counted
 from toffee_app.tui.dialogs import Choose, Confirm, Dialog
 from toffee_app.tui.page import Page
 from toffee_app.tui.theme import ACCENT, MUTED

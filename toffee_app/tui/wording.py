@@ -1,7 +1,7 @@
 """What the screens call things, and how an item reads in a list."""
 
 from bundles.model import Item, Kind, Origin, Target
-from toffee_app.plural import counted
+from toffee_app.system.plural import counted
 from toffee_app.tui.theme import BAD, MUTED
 from toffee_app.tui.widgets.rows import Line
 

@@ -9,13 +9,13 @@ from bundles.render import render
 from bundles.tokens import count_tokens
 from parsers.agents.steps import ASK_USER
 from parsers.model import ToolCall, Turn
-from pipeline.bundle import assemble
-from pipeline.cues import lexicon_for
 from pipeline.llm.chunks import chunked, outgoing, size
 from pipeline.llm.errors import ModelError
 from pipeline.llm.names import KnownNames
 from pipeline.llm.quotes import Quotable
 from pipeline.run import extract
+from pipeline.stages.bundle import assemble
+from pipeline.text.cues import lexicon_for
 from tests.chats import chat
 from tests.model_server import answer, error, finding
 

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from tests.parsers.agents.logs import assistant, claude, lines, user
-from toffee_app.agents.connect_agents import server_entry
-from toffee_app.agents.observations import ObservationStore
+from toffee_app.agents.connect.agents import server_entry
+from toffee_app.agents.output.observations import ObservationStore
 from toffee_app.agents.session_context import session_context
 
 mcp = pytest.importorskip("mcp")

@@ -89,7 +89,7 @@ def test_kill_during_review_keeps_every_finished_edit(library):
     review = """
 from bundles.model import Passage
 from toffee_app.library.store import Library
-from toffee_app.review import Review
+from toffee_app.review.session import Review
 review = Review.open(Library(), ["chat"])
 for start in (0, 4, 8):
     review.add(Passage(0, start, start + 3))

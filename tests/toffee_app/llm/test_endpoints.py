@@ -9,9 +9,11 @@ import pytest
 from pipeline.llm.endpoint import PROVIDERS
 from pipeline.llm.errors import ModelError
 from tests.model_server import answer, error, finding
-from toffee_app import llm, llm_cache, settings
+from toffee_app import settings
 from toffee_app.errors import ToffeeError
-from toffee_app.packing import pack
+from toffee_app.handoff.packing import pack
+from toffee_app.llm import cache as llm_cache
+from toffee_app.llm import models as llm
 
 pytestmark = pytest.mark.usefixtures("server")
 

@@ -1,13 +1,15 @@
 import pytest
 
 from tests.model_server import answer, error, finding
-from tests.toffee_app.llm.shop import save_chat
-from toffee_app import bundle_files, feedback, settings
-from toffee_app.check import check
+from tests.toffee_app.shop import save_chat
+from toffee_app import settings
+from toffee_app.check.report import check
+from toffee_app.handoff.packing import pack
+from toffee_app.handoff.sources import read, sample_export
+from toffee_app.keys import bundle_files
 from toffee_app.library.store import Library
-from toffee_app.packing import pack
-from toffee_app.review import Review
-from toffee_app.sources import read, sample_export
+from toffee_app.review import feedback
+from toffee_app.review.session import Review
 
 FOUND = [finding(4, "We decided to use Dramatiq", "Dramatiq runs background jobs", rejected=["Celery"])]
 

@@ -15,8 +15,9 @@ import pytest
 from pipeline.llm.call import Call
 from pipeline.llm.errors import CutOff, TooLong
 from pipeline.llm.findings import Findings
-from tests.toffee_app.llm.shop import save_chat
-from toffee_app import bundle_files, llm
+from tests.toffee_app.shop import save_chat
+from toffee_app.keys import bundle_files
+from toffee_app.llm import models as llm
 
 PROGRAM, MODEL = os.environ.get("TOFFEE_TEST_LLAMA_SERVER"), os.environ.get("TOFFEE_TEST_GGUF")
 WINDOW = 2048

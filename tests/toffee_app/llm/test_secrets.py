@@ -13,11 +13,12 @@ from pipeline.llm.endpoint import PROVIDERS
 from pipeline.llm.errors import ModelError
 from tests.chats import chat
 from tests.model_server import answer, error, finding
-from tests.toffee_app.llm.shop import MESSAGES
-from toffee_app import llm_cache, quiz_session
-from toffee_app.check import check
+from tests.toffee_app.shop import MESSAGES
+from toffee_app.check import quiz_session
+from toffee_app.check.report import check
 from toffee_app.errors import ToffeeError
-from toffee_app.packing import pack
+from toffee_app.handoff.packing import pack
+from toffee_app.llm import cache as llm_cache
 
 PIECE = 10  # characters of a secret that count as a leak, since a chunk or an excerpt could cut one
 FILLER = " ".join(f"Shelf {number} holds tulips." for number in range(120))

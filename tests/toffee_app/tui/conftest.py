@@ -24,7 +24,9 @@ def downloads(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def copied(monkeypatch):
     texts = []
-    monkeypatch.setattr("toffee_app.clipboard.copy", lambda text: texts.append(text) or "Copied to the clipboard.")
+    monkeypatch.setattr(
+        "toffee_app.handoff.clipboard.copy", lambda text: texts.append(text) or "Copied to the clipboard."
+    )
     return texts
 
 
@@ -42,7 +44,7 @@ def empty_library():
 @pytest.fixture
 def library(empty_library, monkeypatch):
     """Three conversations, whose items are fixed."""
-    monkeypatch.setattr("toffee_app.review.extract", fixed.extract)
+    monkeypatch.setattr("toffee_app.review.session.extract", fixed.extract)
     empty_library.add([fixed.SHOP, fixed.GARDEN, fixed.TRIP])
     return empty_library
 

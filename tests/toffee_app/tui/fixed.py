@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from bundles.model import Item, Passage, Source, item_id
 from bundles.redact import redact
 from parsers.model import Conversation, Turn
-from pipeline.cues import lexicon_for
 from pipeline.draft import Draft
+from pipeline.text.cues import lexicon_for
 
 SECRET = "sk-ant-" + "api03-" + "Zq8vT2mK9xW4rB7n" * 5
 OLD_CODE = "def total(order):\n    return sum(line.price for line in order.lines)"

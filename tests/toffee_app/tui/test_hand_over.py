@@ -4,8 +4,9 @@ from bundles.render import render
 from bundles.tokens import count_tokens
 from tests.chats import chat
 from tests.toffee_app.tui.driving import using
-from toffee_app import bundle_files, feedback
-from toffee_app.review import Review
+from toffee_app.keys import bundle_files
+from toffee_app.review import feedback
+from toffee_app.review.session import Review
 from toffee_app.tui.widgets.pager import Pager
 
 pytestmark = pytest.mark.anyio

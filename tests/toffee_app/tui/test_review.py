@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tests.chats import chat
 from tests.toffee_app.tui import fixed
 from tests.toffee_app.tui.driving import PATIENCE, using
-from toffee_app.review import Review
+from toffee_app.review.session import Review
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.transcript import Transcript
 
@@ -95,7 +95,7 @@ async def test_earlier_versions_are_listed_newest_first(library, monkeypatch):
         draft.items.insert(0, replace(old, id="first", text="def total(): ...", turns=[1], passages=[]))
         return draft
 
-    monkeypatch.setattr("toffee_app.review.extract", with_a_first_draft)
+    monkeypatch.setattr("toffee_app.review.session.extract", with_a_first_draft)
     async with using(library, "shop") as person:
         await person.go_to("2 earlier versions")
         await person.press("enter")
@@ -124,7 +124,7 @@ async def test_an_edit_that_no_longer_matches_is_shown_until_it_is_dropped(libra
         draft.items = [item for item in draft.items if item.kind != "open"]
         return draft
 
-    monkeypatch.setattr("toffee_app.review.extract", without_open_items)
+    monkeypatch.setattr("toffee_app.review.session.extract", without_open_items)
     async with using(library, "shop") as person:
         await person.go_to("pin: Refunds")
         await person.sees("Edits that no longer match")
@@ -149,7 +149,9 @@ async def test_marked_conversations_make_one_bundle_and_their_conflict_is_shown(
 
 async def test_keys_pressed_while_the_engine_runs_do_nothing(library, monkeypatch):
     go_on = threading.Event()
-    monkeypatch.setattr("toffee_app.review.extract", lambda chat, **_: go_on.wait(PATIENCE) and fixed.extract(chat))
+    monkeypatch.setattr(
+        "toffee_app.review.session.extract", lambda chat, **_: go_on.wait(PATIENCE) and fixed.extract(chat)
+    )
     async with using(library) as person:
         await person.pilot.press("enter", "j", "d", "c")
         await person.sees("Reading the conversation")

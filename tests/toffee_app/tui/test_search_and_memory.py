@@ -1,8 +1,8 @@
 import pytest
 
 from tests.toffee_app.tui.driving import using
-from toffee_app.background_index import BackgroundIndex
 from toffee_app.memory import projects
+from toffee_app.search.background import BackgroundIndex
 from toffee_app.search.searcher import Searcher
 from toffee_app.tui.widgets.transcript import Transcript
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.anyio
 
 async def test_a_hit_opens_at_its_turn_and_filters_narrow_the_hits(library, monkeypatch):
     monkeypatch.setattr("toffee_app.tui.app.ToffeeApp.start_indexing", lambda app: app.index.start())
-    monkeypatch.setattr("toffee_app.background_index._NICENESS", 0)  # or a busy machine would starve it
+    monkeypatch.setattr("toffee_app.search.background._NICENESS", 0)  # or a busy machine would starve it
     async with using(library) as person:
         await person.press("2")
         await person.until(lambda: not person.app.index.is_running)

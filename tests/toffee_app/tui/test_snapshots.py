@@ -4,11 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from bundles.model import Bundle
-from pipeline.bundle import Measures
+from pipeline.stages.bundle import Measures
 from tests.toffee_app.tui import fixed
 from tests.toffee_app.tui.driving import Person
-from toffee_app.handoff import Handoff
-from toffee_app.review import Review
+from toffee_app.handoff.outgoing import Handoff
+from toffee_app.review.session import Review
 from toffee_app.settings import Settings
 from toffee_app.tui.app import ToffeeApp
 

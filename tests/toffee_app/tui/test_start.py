@@ -6,7 +6,7 @@ import pytest
 
 from tests.chats import chat
 from tests.toffee_app.tui.driving import PATIENCE, using
-from toffee_app.sources import sample_export
+from toffee_app.handoff.sources import sample_export
 
 pytestmark = pytest.mark.anyio
 

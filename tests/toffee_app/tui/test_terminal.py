@@ -13,7 +13,7 @@ import pytest
 
 from bundles.render import render
 from tests.toffee_app.tui.driving import PATIENCE
-from toffee_app.sources import sample_export
+from toffee_app.handoff.sources import sample_export
 
 pytestmark = pytest.mark.skipif(not shutil.which("tmux") or sys.platform != "linux", reason="needs tmux on Linux")
 

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from parsers.fences import code_blocks
 from parsers.model import Turn
-from toffee_app.passages import Passages, passage_of_snippet
+from toffee_app.review.passages import Passages, passage_of_snippet
 from toffee_app.tui.code import BlockColours, bundle_text
 from toffee_app.tui.text import plain
 from toffee_app.tui.theme import CODE, MUTED, SYNTAX

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from textual.binding import BindingType
 
     from bundles.model import Item, Kind
-    from toffee_app.review import Review
+    from toffee_app.review.session import Review
 
 
 class ItemsPage(Page):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bundles.model import Bundle, Item, Kind, Passage
-from toffee_app.review import Review
-from toffee_app.review_edits import Edit
-from toffee_app.review_findings import conflicts, redacted_places
+from toffee_app.library.edits import Edit
+from toffee_app.review.attention import conflicts, redacted_places
+from toffee_app.review.session import Review
 from toffee_app.tui.theme import ACCENT, BAD, GOOD, HEADING, MUTED
 from toffee_app.tui.widgets.rows import Line
 from toffee_app.tui.wording import HEADINGS, headline, item_lines

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 
-from toffee_app.handoff import Handoff, Packing
-from toffee_app.plural import counted
+from toffee_app.handoff.outgoing import Handoff, Packing
+from toffee_app.system.plural import counted
 from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.keys import key
@@ -21,7 +21,7 @@ from toffee_app.tui.widgets.top_bar import TopBar
 if TYPE_CHECKING:
     from textual.binding import BindingType
 
-    from toffee_app.llm import Extractor
+    from toffee_app.llm.models import Extractor
 
 
 class ReviewScreen(ItemsPage):

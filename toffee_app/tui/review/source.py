@@ -6,7 +6,7 @@ from textual.containers import Vertical
 
 from bundles.model import Item, Passage
 from parsers.model import Conversation
-from toffee_app.review import Review
+from toffee_app.review.session import Review
 from toffee_app.tui.code import difference, highlighted
 from toffee_app.tui.review.outline import Row
 from toffee_app.tui.text import plain

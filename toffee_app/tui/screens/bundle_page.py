@@ -12,7 +12,7 @@ from toffee_app.tui.page import Page
 if TYPE_CHECKING:
     from textual.binding import BindingType
 
-    from toffee_app.handoff import Handoff
+    from toffee_app.handoff.outgoing import Handoff
     from toffee_app.library.store import Library
 
 

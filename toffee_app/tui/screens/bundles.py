@@ -12,9 +12,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from bundles.errors import PassphraseError
-from toffee_app import bundle_files
 from toffee_app.errors import ToffeeError
-from toffee_app.handoff import Handoff
+from toffee_app.handoff.outgoing import Handoff
+from toffee_app.keys import bundle_files
 from toffee_app.library.past_bundles import PastBundle
 from toffee_app.tui.code import bundle_text
 from toffee_app.tui.dialogs import Confirm, Field, Form

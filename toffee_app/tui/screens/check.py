@@ -9,10 +9,11 @@ from textual.containers import Horizontal
 
 from bundles.model import Bundle
 from bundles.render import render
-from toffee_app import clipboard, quiz_session
-from toffee_app.check import Report, check
-from toffee_app.check_text import describe_report, describe_result, verdict
-from toffee_app.llm import Extractor
+from toffee_app.check import quiz_session
+from toffee_app.check.report import Report, check
+from toffee_app.check.text import describe_report, describe_result, verdict
+from toffee_app.handoff import clipboard
+from toffee_app.llm.models import Extractor
 from toffee_app.tui.consent import with_consent
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from bundles.model import TARGETS
-from toffee_app.handoff import Handoff, Packing
+from toffee_app.handoff.outgoing import Handoff, Packing
 from toffee_app.library.store import Library
 from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import bundle_text

@@ -11,10 +11,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 
-from toffee_app.export_paths import completions, typed_path
+from toffee_app.handoff.export_paths import completions, typed_path
 from toffee_app.library.importing import Importable, Importer, ImportReport
 from toffee_app.library.store import Library
-from toffee_app.plural import counted
+from toffee_app.system.plural import counted
 from toffee_app.tui.dialogs import Dialog
 from toffee_app.tui.problems import PROBLEMS, explanation
 from toffee_app.tui.text import visible
@@ -103,7 +103,7 @@ class PasteChat(Dialog[str]):
         self.answer(event.text)
 
     def action_read_clipboard(self) -> None:
-        from toffee_app import clipboard
+        from toffee_app.handoff import clipboard
 
         self.answer(clipboard.paste())
 

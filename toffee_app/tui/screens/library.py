@@ -10,10 +10,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from parsers.model import Conversation
-from toffee_app.catalogue import Catalogue, Entry
 from toffee_app.errors import ToffeeError
-from toffee_app.export_paths import dropped_paths
-from toffee_app.plural import counted
+from toffee_app.handoff.export_paths import dropped_paths
+from toffee_app.library.catalogue import Catalogue, Entry
+from toffee_app.system.plural import counted
 from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.dialogs import Confirm
 from toffee_app.tui.keys import key

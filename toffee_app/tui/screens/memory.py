@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 
 from bundles.model import Item, Kind
 from toffee_app.errors import ToffeeError
-from toffee_app.handoff import Handoff
+from toffee_app.handoff.outgoing import Handoff
 from toffee_app.memory import feeding, profile, projects, recall
 from toffee_app.memory.intake import Change
 from toffee_app.memory.store import PROFILE, Project

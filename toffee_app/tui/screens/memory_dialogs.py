@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bundles.errors import PassphraseError
-from toffee_app import bundle_files
+from toffee_app.keys import bundle_files
 from toffee_app.memory import feeding, projects, store
 from toffee_app.memory.intake import Change
-from toffee_app.plural import counted
-from toffee_app.review import Review
+from toffee_app.review.session import Review
+from toffee_app.system.plural import counted
 from toffee_app.tui.dialogs import Choose, Field, Form
 from toffee_app.tui.page import Page
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bundles.model import Item
 from toffee_app.memory.profile import Offer
 from toffee_app.memory.store import PROFILE, Project
-from toffee_app.plural import counted
+from toffee_app.system.plural import counted
 from toffee_app.tui.theme import ACCENT, GOOD, HEADING, MUTED
 from toffee_app.tui.widgets.rows import Line
 from toffee_app.tui.wording import HEADINGS, headline, item_lines

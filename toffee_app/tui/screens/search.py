@@ -12,13 +12,13 @@ from textual.widgets import Static
 
 from bundles.model import Passage
 from parsers.model import Conversation
-from toffee_app.catalogue import Entry
 from toffee_app.errors import ToffeeError
-from toffee_app.passages import passage_of_snippet
-from toffee_app.plural import counted
+from toffee_app.library.catalogue import Entry
+from toffee_app.review.passages import passage_of_snippet
 from toffee_app.search.filters import Filters
 from toffee_app.search.hits import Hit
 from toffee_app.search.searcher import Searcher
+from toffee_app.system.plural import counted
 from toffee_app.tui.code import prepare_colours
 from toffee_app.tui.dialogs import Choose
 from toffee_app.tui.keys import key

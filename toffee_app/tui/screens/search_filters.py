@@ -6,9 +6,9 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from toffee_app.plural import counted
 from toffee_app.search.filters import Filters, parse_days
 from toffee_app.search.searcher import Room
+from toffee_app.system.plural import counted
 from toffee_app.tui.dialogs import Dialog, Field, Form
 from toffee_app.tui.text import platform_name
 from toffee_app.tui.widgets.query import Query

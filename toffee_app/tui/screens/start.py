@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from toffee_app.export_paths import downloads_folder, likely_exports
+from toffee_app.handoff.export_paths import downloads_folder, likely_exports
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
 from toffee_app.tui.screens.importing import PasteChat, PickFile
@@ -90,7 +90,7 @@ class StartScreen(Page):
         self.ask(PasteChat(), self.toffee.take_paste)
 
     def action_sample(self) -> None:
-        from toffee_app.sources import sample_export
+        from toffee_app.handoff.sources import sample_export
 
         self.toffee.import_sources([sample_export()])
 

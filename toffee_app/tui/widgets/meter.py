@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.widget import Widget
 
-from toffee_app.handoff import Handoff
+from toffee_app.handoff.outgoing import Handoff
 from toffee_app.tui.theme import ACCENT, MUTED
 
 _SHORTEST_BAR, _LONGEST_BAR = 6, 32

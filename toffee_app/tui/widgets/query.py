@@ -6,7 +6,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from toffee_app.export_paths import dropped_paths
+from toffee_app.handoff.export_paths import dropped_paths
 from toffee_app.tui.widgets.rows import Rows
 
 

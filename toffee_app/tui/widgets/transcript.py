@@ -14,8 +14,8 @@ from textual.strip import Strip
 
 from bundles.model import Passage
 from parsers.model import Conversation, Turn
-from toffee_app.passages import Passages
-from toffee_app.review_findings import REDACTION
+from toffee_app.review.attention import REDACTION
+from toffee_app.review.passages import Passages
 from toffee_app.tui.code import BlockColours
 from toffee_app.tui.keys import key
 from toffee_app.tui.text import plain, single_line

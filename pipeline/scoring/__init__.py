@@ -1,0 +1,1 @@
+"""The learned scorer, and what it is told."""

@@ -1,0 +1,1 @@
+"""The eight stages, one module or package each; pipeline/run.py gives their order."""

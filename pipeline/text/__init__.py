@@ -1,0 +1,1 @@
+"""Words, cue phrases and names, in any of the languages."""

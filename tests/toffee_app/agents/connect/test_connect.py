@@ -1,0 +1,142 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from toffee_app.agents.connect import agents as connect_agents
+from toffee_app.agents.connect.json_text import JsonText
+
+OWN_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "notify é"}]}
+FILES = {
+    "claude-code": {
+        ".claude/settings.json": json.dumps({"hooks": {"PostToolUse": [OWN_HOOK]}, "model": "opus"}, indent=4),
+        ".claude.json": '{"cost":1.10,"mcpServers":{"db":{"command":"db"}}}',
+        ".claude/CLAUDE.md": "# Mine",
+    },
+    "codex": {
+        ".codex/config.toml": '# mine\nmodel = "x"  # why\n\n[mcp_servers.db]\ncommand = "db"\n\n[tui]\nx = 1',
+        ".codex/AGENTS.md": "Mine\r\n",
+    },
+    "gemini": {".gemini/settings.json": '\ufeff{\r\n\t// mine\r\n\t"url": "http://x" /* why */\r\n}\r\n'},
+}
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+
+
+@pytest.mark.parametrize("agent", FILES)
+@pytest.mark.parametrize("existing", [True, False])
+@pytest.mark.parametrize("scope", [[], ["--project"]])
+def test_connecting_twice_then_undoing_restores_every_byte(toffee, home, project, agent, existing, scope):
+    write(home, FILES[agent] if existing else {})
+    before = snapshot(home.parent)
+    assert toffee("connect", agent, *scope, "--run-hint", "--yes").exit_code == 0
+    connected = snapshot(home.parent)
+    everything = b"".join(connected.values())
+    assert b"hook SessionEnd" in everything and b'"mcp"' in everything and b"toffee run --" in everything
+    assert b"allow" not in everything and b"trust" not in everything
+    assert "already" in toffee("connect", agent, *scope, "--run-hint", "--yes").stderr
+    assert snapshot(home.parent) == connected
+    assert toffee("connect", agent, *scope, "--undo", "--yes").exit_code == 0
+    assert snapshot(home.parent) == before
+
+
+@pytest.mark.parametrize(("flags", "answer", "code"), [(["--dry-run"], None, 0), ([], "n\n", 1), ([], "", 1)])
+def test_the_change_is_shown_and_not_made_without_a_yes(toffee, home, flags, answer, code):
+    done = toffee("connect", "claude-code", *flags, stdin=answer)
+    assert (done.exit_code, snapshot(home)) == (code, {})
+    assert "hook PostToolUse" in done.stdout and "toffee run" not in done.stdout
+
+
+def test_settings_made_meanwhile_survive_a_move_and_an_undo(toffee, home, monkeypatch):
+    toffee("connect", "claude-code", stdin="y\n")
+    path = home / ".claude/settings.json"
+    settings = json.loads(path.read_text())
+    settings["hooks"]["PostToolUse"][0]["hooks"] += OWN_HOOK["hooks"]
+    path.write_text(json.dumps(settings | {"model": "opus"}))
+    monkeypatch.setattr(connect_agents, "TOFFEE", ("/moved/python", *connect_agents.TOFFEE[1:]))
+    toffee("connect", "claude-code", "--yes")
+    assert path.read_text().count("/moved/python") == path.read_text().count("toffee_app") == 5
+    assert json.loads((home / ".claude.json").read_text())["mcpServers"]["toffee"]["command"] == "/moved/python"
+    toffee("connect", "claude-code", "--undo", "--yes")
+    kept = [{"matcher": "Bash|PowerShell", "hooks": OWN_HOOK["hooks"]}]
+    assert json.loads(path.read_text()) == {"hooks": {"PostToolUse": kept}, "model": "opus"}
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        'mcp_servers = { db = { command = "db" } }\n',
+        'mcp_servers.db.command = "db"\n',
+        '[mcp_servers.toffee]\ncommand = "old"\n[tui]\n[mcp_servers.db]\ncommand = "db"\n',
+    ],
+)
+def test_every_way_to_write_codexs_servers(toffee, home, config):
+    write(home, {".codex/config.toml": config})
+    path = home / ".codex/config.toml"
+    toffee("connect", "codex", "--yes")
+    assert tomllib.loads(path.read_text())["mcp_servers"]["toffee"]["command"] == sys.executable
+    toffee("connect", "codex", "--undo", "--yes")
+    assert tomllib.loads(path.read_text())["mcp_servers"] == {"db": {"command": "db"}}
+
+
+@pytest.mark.parametrize("text", ['{"a": 1,}', "[]", '{"mcpServers": []}'])
+def test_one_unreadable_file_stops_the_whole_change(toffee, home, text):
+    write(home, {".claude.json": text})
+    done = toffee("connect", "claude-code", "--yes")
+    assert (done.exit_code, snapshot(home)) == (1, {".claude.json": text.encode()})
+    assert ".claude.json cannot be read" in done.stderr
+
+
+def test_the_preview_shows_no_key(toffee, home):
+    key = "sk-ant-" + "api03-" + "Zx9Qw3Er" * 6
+    write(home, {".claude/settings.json": json.dumps({"env": {"ANTHROPIC_API_KEY": key}})})
+    assert key not in toffee("connect", "claude-code", "--yes").output
+    assert key in (home / ".claude/settings.json").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a POSIX shell line")
+def test_the_installed_line_works_in_any_project_and_after_an_uninstall(project, monkeypatch):
+    (project / "toffee_app.py").write_text("raise SystemExit(2)")
+    output = "\n".join(f"test_a.py::test_{n} PASSED" for n in range(200))
+    payload = json.dumps(
+        {"tool_name": "Bash", "tool_input": {"command": "pytest"}, "tool_response": {"stdout": output}}
+    )
+
+    def run():
+        line = connect_agents.hook_command("claude-code", "PostToolUse")
+        return subprocess.run(line, shell=True, input=payload, text=True, capture_output=True, check=True, env={})
+
+    assert "toffee recall" in run().stdout
+    monkeypatch.setattr(connect_agents, "TOFFEE", (str(project / "gone"),))
+    assert (run().stdout, run().stderr) == ("", "")
+
+
+VALUES = st.recursive(
+    st.integers() | st.text('a/*"\\}', max_size=4), lambda inner: st.lists(inner, max_size=2), max_leaves=4
+)
+
+
+@given(st.dictionaries(st.text('b/"', max_size=3), VALUES, max_size=4), st.sampled_from([None, 2, "\t"]), st.data())
+def test_json_edits_touch_nothing_else(settings, indent, data):
+    text = json.dumps(settings, indent=indent)
+    edited = JsonText(text)
+    edited.add(["new", "list", 0], {"x": 1})
+    assert json.loads(edited.text) == {**settings, "new": {"list": [{"x": 1}]}}
+    edited.remove(["new", "list", 0])
+    assert edited.text == text
+    for key in data.draw(st.permutations(list(settings))):
+        edited.remove([key])
+        del settings[key]
+        assert json.loads(edited.text) == settings

@@ -1,0 +1,88 @@
+import pytest
+
+from bundles.model import Bundle, Item
+from toffee_app.keys import bundle_files
+from toffee_app.library.store import Library
+from toffee_app.review import feedback
+from toffee_app.review.session import Review
+
+
+def bundle_of(title="Shop"):
+    facts = [Item(kind="fact", text=f"Fact {number}", score=0.1, selected=number == 0) for number in range(4)]
+    return Bundle(title=title, items=[Item(kind="preference", text="Be brief", score=1), *facts])
+
+
+@pytest.fixture
+def review(shop):
+    with Library() as library:
+        library.add(shop)
+        yield Review.open(library, [library.entries()[0].id])
+
+
+def first(review, kind):
+    return review.by_kind()[kind][0].id
+
+
+def test_nothing_is_learned_or_written_at_first(toffee, toffee_home):
+    assert "x1.00" in toffee("rate").stdout
+    assert (feedback.weights(), toffee_home.exists()) == ({}, False)
+
+
+def test_a_bad_rating_raises_what_was_left_out_and_a_good_one_favours_what_was_kept():
+    assert feedback.rate(bundle_of(), understood=False).weights["fact"] > 1
+    assert feedback.weights().keys() == {"fact"}
+    learned = feedback.rate(bundle_of(), understood=True)
+    assert learned.ratings == 1
+    assert learned.weights["fact"] < 1 < learned.weights["preference"]
+
+
+def test_weights_are_bounded():
+    for number in range(15):
+        feedback.rate(bundle_of(str(number)), understood=False, missing=["code"])
+    assert feedback.weights() == {"code": 2.0}
+
+
+def test_edits_count_once_each_and_stop_counting_when_undone(review):
+    entity = first(review, "entity")
+    review.drop(entity)
+    dropped = feedback.weights()
+    review.drop(entity)
+    assert feedback.weights() == dropped
+    assert dropped["entity"] < 1
+    review.pin(entity)
+    assert feedback.weights()["entity"] > 1
+    review.undo()
+    assert feedback.weights() == dropped
+
+
+def test_dropping_a_decision_never_lowers_decisions(review):
+    review.drop(first(review, "decision"))
+    assert (feedback.learned().edits, feedback.weights()) == (1, {})
+
+
+def test_reset_forgets_the_lesson_but_keeps_the_edit(toffee, review):
+    review.pin(first(review, "entity"))
+    feedback.rate(bundle_of(), understood=False)
+    assert "Ratings: 0 (0 understood). Review edits: 0." in toffee("rate", "--reset").stdout
+    with Library() as library:
+        assert len(library.edits.of(review.drafts[0].conversation)) == 1
+    review.pin(first(review, "goal"))
+    assert feedback.weights().keys() == {"goal"}
+
+
+def test_the_command_records_and_shows_but_stores_no_text(toffee, tmp_path):
+    bundle_files.save(bundle_of(), path := tmp_path / "shop.toffee")
+    assert toffee("rate", path).exit_code == 2
+    assert "dead_end   x1.22" in toffee("rate", path, "no", "--missing", "dead_end").stdout
+    assert "Ratings: 1 (1 understood)" in toffee("rate", path, "Yes").stdout
+    assert "Shop" not in feedback.path().read_text()
+
+
+@pytest.mark.parametrize(("content", "cause"), [("{", "damaged"), ('{"version": 2}', "newer")])
+def test_an_unreadable_record_is_kept_and_does_not_stop_packing(toffee, tmp_path, caplog, content, cause):
+    bundle_files.save(bundle_of(), path := tmp_path / "shop.toffee")
+    feedback.path().write_text(content)
+    assert feedback.weights() == {}
+    assert cause in caplog.text
+    assert cause in toffee("rate", path, "no").stderr
+    assert feedback.path().read_text() == content

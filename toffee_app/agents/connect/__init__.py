@@ -1,0 +1,1 @@
+"""Installing Toffee in a coding agent, and taking it out again."""

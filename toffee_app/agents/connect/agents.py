@@ -1,0 +1,94 @@
+"""What Toffee installs in each coding agent, and where."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from toffee_app.errors import ToffeeError
+from toffee_app.system.agent_folders import claude_folder, claude_state_file, codex_folder, gemini_folder
+from toffee_app.system.locations import data_dir, home_override
+
+AGENTS = ("claude-code", "codex", "gemini")
+# Agents start it in the project, whose own `parsers` or `pipeline` must never be imported in place of Toffee's.
+# -c starts sooner than -m.
+TOFFEE = (sys.executable, "-E", "-P", "-c", "from toffee_app.entry import main; main()")
+
+
+class Hook(NamedTuple):
+    event: str
+    timeout: int  # in the agent's own unit
+    matcher: str = ""
+
+
+class Setup(NamedTuple):
+    hooks: tuple[Hook, ...]
+    hooks_file: Path
+    servers_file: Path
+    servers_key: tuple[str, ...]
+    context_file: Path
+    next_step: str
+
+
+def setup_of(agent: str, project: Path | None) -> Setup:
+    """For one project or, without one, for all the person's."""
+    if agent == "claude-code":
+        return Setup(
+            (
+                Hook("PostToolUse", 10, "Bash|PowerShell"),
+                Hook("PostToolUseFailure", 10, "Bash|PowerShell"),
+                Hook("SessionStart", 10, "startup|clear|compact"),
+                Hook("PreCompact", 5),
+                Hook("SessionEnd", 5),
+            ),
+            project / ".claude" / "settings.local.json" if project else claude_folder() / "settings.json",
+            claude_state_file(),
+            ("projects", project.as_posix(), "mcpServers") if project else ("mcpServers",),
+            (project or claude_folder()) / "CLAUDE.md",
+            "Start Claude Code again to load it.",
+        )
+    if agent == "codex":
+        folder = project / ".codex" if project else codex_folder()
+        return Setup(
+            (Hook("PostToolUse", 10, "Bash"), Hook("SessionStart", 10), Hook("PreCompact", 5), Hook("SessionEnd", 3)),
+            folder / "hooks.json",
+            folder / "config.toml",
+            ("mcp_servers",),
+            (project or folder) / "AGENTS.md",
+            "Start Codex again, and trust the new hooks in /hooks: it skips them until then.",
+        )
+    if agent == "gemini":
+        folder = project / ".gemini" if project else gemini_folder()
+        return Setup(
+            (
+                Hook("AfterTool", 10_000, "run_shell_command"),
+                Hook("SessionStart", 10_000),
+                Hook("BeforeAgent", 10_000),
+                Hook("PreCompress", 5_000),
+                Hook("SessionEnd", 5_000),
+            ),
+            folder / "settings.json",
+            folder / "settings.json",
+            ("mcpServers",),
+            (project or folder) / "GEMINI.md",
+            "Start Gemini CLI again to load it.",
+        )
+    raise ToffeeError(f"The agent is one of {', '.join(AGENTS)}.")
+
+
+def hook_command(agent: str, event: str) -> str:
+    """A shell line that does no harm once Toffee is uninstalled: Gemini CLI takes exit 127 as a veto."""
+    folder = ["--home" if home_override() else "--data", data_dir().absolute().as_posix()]
+    words = [Path(TOFFEE[0]).as_posix(), *TOFFEE[1:], "hook", event, *folder]
+    if sys.platform == "win32" and agent == "gemini":  # PowerShell
+        return "& " + " ".join("'" + word.replace("'", "''") + "'" for word in words) + " 2>$null; exit 0"
+    if sys.platform == "win32" and agent == "codex":  # which only exit 2 can block
+        return subprocess.list2cmdline(words)
+    return f"{shlex.join(words)} 2>/dev/null || true"
+
+
+def server_entry() -> dict[str, object]:
+    home = home_override()
+    environment = {"env": {"TOFFEE_HOME": str(home.absolute())}} if home else {}
+    return {"command": TOFFEE[0], "args": [*TOFFEE[1:], "mcp"], **environment}

@@ -1,0 +1,1 @@
+"""Focus: an agent trades finished tool calls for its own notes."""

@@ -1,0 +1,1 @@
+"""What runs when a coding agent calls `toffee hook`."""

@@ -1,0 +1,1 @@
+"""Tool output: captured, stored whole, and shortened for the agent."""

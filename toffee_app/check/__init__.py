@@ -1,0 +1,1 @@
+"""Testing a bundle against the conversations that it came from."""

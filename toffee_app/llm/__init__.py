@@ -1,0 +1,1 @@
+"""Choosing a model to call, and keeping its replies."""

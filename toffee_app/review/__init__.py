@@ -1,0 +1,1 @@
+"""The person's edits to what the engine found, and what their ratings teach."""

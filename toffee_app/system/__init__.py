@@ -1,0 +1,1 @@
+"""What the operating system gives: where things are kept, atomic files and locks."""
