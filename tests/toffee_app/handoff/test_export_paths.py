@@ -6,6 +6,13 @@ import pytest
 from toffee_app.handoff.export_paths import completions, dropped_paths, likely_exports
 
 
+@pytest.fixture
+def downloads(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (folder := tmp_path / "Downloads").mkdir()
+    return folder
+
+
 def test_downloads_offers_exports_by_their_content_newest_first(downloads):
     for name, member in (("a1b2.zip", "conversations-000.json"), ("photos.zip", "cat.jpg")):
         with zipfile.ZipFile(downloads / name, "w") as archive:
