@@ -97,7 +97,7 @@ class Tools:
     def remember(self, text: str, kind: Literal["fact", "decision", "preference", "dead_end"] = "fact") -> str:
         """Keep one lasting statement in this project's memory, which later sessions start with: a decision that the
         person made, a constraint, a schema, a command that works. It must make sense on its own."""
-        from toffee_app.agents.session_context import memory_for
+        from toffee_app.agents.project_memory import memory_for
         from toffee_app.memory import projects
 
         name = memory_for(self._directory)

@@ -17,7 +17,6 @@ _AFTER_TOOL = ("posttooluse", "posttoolusefailure", "aftertool")
 _SESSION = ("sessionstart", "beforeagent", "precompact", "precompress", "sessionend")
 _TOO_SHORT_TO_SHORTEN = 1500  # observe.SHORT, which costs an import of json
 _MAX_INPUT_BYTES = 50_000_000
-_MAX_LOG_BYTES = 100_000
 
 
 def main(argv: list[str]) -> None:
@@ -31,6 +30,8 @@ def main(argv: list[str]) -> None:
             sys.stdout.buffer.write(reply)
             sys.stdout.flush()
     except BaseException as error:
+        from toffee_app.agents.hooks.failures import log_failure
+
         log_failure(" ".join(argv[:1]), error)
     os._exit(0)
 
@@ -49,7 +50,7 @@ def _answer(event: str, options: dict[str, str]) -> bytes:
 
         reply = after_tool(payload, _data_folder(options))
     else:
-        from toffee_app.agents.hooks.sessions import on_session_event
+        from toffee_app.agents.hooks.session_events import on_session_event
 
         reply = on_session_event(event, payload)
     return json.dumps({"hookSpecificOutput": reply}).encode() if reply else b""
@@ -62,21 +63,3 @@ def _data_folder(options: dict[str, str]) -> str:
     from toffee_app.system.locations import data_dir
 
     return str(data_dir())
-
-
-def log_failure(what: str, error: BaseException) -> None:
-    """To hooks.log in the data folder, since some agents take a hook's stderr for its answer."""
-    try:
-        import time
-
-        from bundles.redact import redact
-        from toffee_app.system.locations import data_dir
-
-        data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-        log = data_dir() / "hooks.log"
-        full = log.exists() and log.stat().st_size > _MAX_LOG_BYTES
-        cause = " ".join(redact(f"{type(error).__name__}: {error}")[0].split())[:300]
-        with log.open("w" if full else "a", encoding="utf-8", errors="replace") as file:
-            file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {what}: {cause}\n")
-    except BaseException:  # nowhere is left to report it
-        pass

@@ -4,8 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-from toffee_app.agents.hooks.main import log_failure
-from toffee_app.agents.session_context import memory_for, repository_of
+from toffee_app.agents.hooks.failures import log_failure
+from toffee_app.agents.project_memory import memory_for, repository_of
 from toffee_app.agents.sessions import read_session
 from toffee_app.library.store import Library
 from toffee_app.memory import recall, store

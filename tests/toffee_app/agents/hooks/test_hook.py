@@ -9,11 +9,12 @@ from bundles.tokens import count_tokens
 from tests.parsers.agents.logs import assistant, claude, gemini, lines, message, user
 from toffee_app.agents.connect.agents import TOFFEE
 from toffee_app.agents.focus.knowledge import Knowledge
-from toffee_app.agents.hooks import sessions as hook_sessions
-from toffee_app.agents.hooks.sessions import on_session_event
+from toffee_app.agents.hooks import session_events
+from toffee_app.agents.hooks.context import session_context
+from toffee_app.agents.hooks.session_events import on_session_event
 from toffee_app.agents.hooks.tools import after_tool
 from toffee_app.agents.output.observations import ObservationStore
-from toffee_app.agents.session_context import memory_for, session_context
+from toffee_app.agents.project_memory import memory_for
 from toffee_app.memory import projects, recall
 
 OUTPUT = "\n".join([*(f"tests/test_cart.py::test_{n} PASSED" for n in range(200)), "=== 200 passed in 1.2s ==="])
@@ -133,14 +134,6 @@ def test_damaged_memory_does_not_cost_the_knowledge_block(project, toffee_home):
     assert "8123" in session_context(project)
 
 
-def test_repositories_of_one_name_have_their_own_memories(project, home):
-    twin = project.parent / "other" / project.name
-    (twin / ".git").mkdir(parents=True)
-    assert [memory_for(each) for each in (project, twin, project / "src")] == ["my-shop", "my-shop-2", "my-shop"]
-    projects.add(memory_for(home), "Said at home")
-    assert recall.project_at(home / "elsewhere") is None
-
-
 def test_a_session_is_imported_after_the_hook_has_returned(project, toffee, toffee_home):
     log = project / "log.jsonl"
     said = [user("Always use tabs for indentation."), assistant("Yes."), user("Let's go with icons instead of labels.")]
@@ -156,7 +149,7 @@ def test_a_session_is_imported_after_the_hook_has_returned(project, toffee, toff
 
 def test_gemini_gets_its_knowledge_back_once_after_each_compression(project, monkeypatch):
     imports = []
-    monkeypatch.setattr(hook_sessions, "_import_in_background", lambda *given: imports.append(given))
+    monkeypatch.setattr(session_events, "_import_in_background", lambda *given: imports.append(given))
     Knowledge.of_project(project).complete("The port is 8123")
     log = project / "session.jsonl"
     payload = {"cwd": str(project), "transcript_path": str(log)}

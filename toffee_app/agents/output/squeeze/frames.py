@@ -1,6 +1,6 @@
-"""Removes what surrounds a finding: quoted source, carets, and stack frames inside other people's code.
+"""Removes what surrounds a problem: quoted source, carets, and stack frames inside other people's code.
 
-Findings that a tool spreads over several lines come out as `place: message`, with any explanation indented below.
+Problems that a tool spreads over several lines come out as `place: message`, with any explanation indented below.
 """
 
 import re
@@ -18,10 +18,10 @@ _RUST_RUNTIME = r"\d+: <?(?:core|std|alloc|test|__rust\w*)::"
 
 
 def trim_frames(lines: list[str]) -> list[str]:
-    return _without_library_frames(_one_line_findings(lines))
+    return _without_library_frames(_one_line_problems(lines))
 
 
-def _one_line_findings(lines: list[str]) -> list[str]:
+def _one_line_problems(lines: list[str]) -> list[str]:
     kept: list[str] = []
     heading = ""
     in_snippet = explains = False

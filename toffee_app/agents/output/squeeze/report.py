@@ -1,11 +1,11 @@
-"""Test runs, builds, linters, installs and logs: every finding once, and a little of what surrounds them."""
+"""Test runs, builds, linters, installs and logs: every problem once, and a little of what surrounds them."""
 
 from bisect import bisect_left
 from itertools import groupby
 
 from toffee_app.agents.output.squeeze import signals
-from toffee_app.agents.output.squeeze.findings import Finding, Findings
 from toffee_app.agents.output.squeeze.frames import trim_frames
+from toffee_app.agents.output.squeeze.problems import Problem, Problems
 from toffee_app.agents.output.squeeze.text import clip, some, within
 
 _FAILURE_WIDTH = 420
@@ -23,8 +23,8 @@ def report(lines: list[str], exit_code: int | None, kind: str) -> list[str]:
 
         lines = trim_pytest(lines)
     lines = trim_frames([line for index, line in enumerate(lines) if line or lines[index - 1]])
-    findings = Findings(lines)
-    groups = _grouped(findings.found)
+    problems = Problems(lines)
+    groups = _grouped(problems.found)
     failures = [group[0].position for group in groups if group[0].failure]
     if exit_code and (kind == "text" or not failures):
         budget = 1500  # It failed in a form that nothing here knows, so less can be taken for noise.
@@ -33,28 +33,28 @@ def report(lines: list[str], exit_code: int | None, kind: str) -> list[str]:
     else:
         budget = 300 if failures and kind != "tests" else 100
     explained: dict[str, str] = {}
-    entries = [(group[0].position, _render(group, explained)) for group in groups]
+    entries = [(group[0].position, _entry(group, explained)) for group in groups]
     if sum(len(text) for _, text in entries) > _LIMIT:
         return _overflowing(groups)
-    entries += _context(findings.other, failures, len(lines), budget, is_log)
-    passed = [f"({findings.passed} passing left out)"] if findings.passed else []
+    entries += _context(problems.other, failures, len(lines), budget, is_log)
+    passed = [f"({problems.passed} passing left out)"] if problems.passed else []
     return passed + [text for _, text in sorted(entries)]
 
 
-def _grouped(found: list[Finding]) -> list[list[Finding]]:
-    groups: dict[tuple[object, ...], list[Finding]] = {}
-    for finding in found:
-        message, details = finding.message, finding.details
+def _grouped(found: list[Problem]) -> list[list[Problem]]:
+    groups: dict[tuple[object, ...], list[Problem]] = {}
+    for problem in found:
+        message, details = problem.message, problem.details
         # A failing test's numbers are its name, so only log lines and warnings are compared without theirs.
         is_logged = signals.TIME.search(message[:80]) or message.lstrip("[").startswith(("WARN", "INFO", "DEBUG", "{"))
-        is_named = finding.failure or signals.PLACE.search(message)
-        if not finding.place and '", line ' not in message and (is_logged or not is_named):
+        is_named = problem.failure or signals.PLACE.search(message)
+        if not problem.place and '", line ' not in message and (is_logged or not is_named):
             message = signals.template(message)
-        groups.setdefault((bool(finding.place), message, *details), []).append(finding)
+        groups.setdefault((bool(problem.place), message, *details), []).append(problem)
     return list(groups.values())
 
 
-def _render(group: list[Finding], explained: dict[str, str]) -> str:
+def _entry(group: list[Problem], explained: dict[str, str]) -> str:
     """One cause often fails many tests, so a run of lines that was given above is only referred to."""
     headline, details = _headline(group), _details(group[0])
     lines = [headline]
@@ -67,43 +67,43 @@ def _render(group: list[Finding], explained: dict[str, str]) -> str:
     return "\n".join(lines)
 
 
-def _headline(group: list[Finding]) -> str:
+def _headline(group: list[Problem]) -> str:
     first = group[0]
-    message = _clip_finding(first.message.strip(), _FAILURE_WIDTH if first.failure else 200)
+    message = _clip_problem(first.message.strip(), _FAILURE_WIDTH if first.failure else 200)
     if first.place:
-        return f"{' '.join(dict.fromkeys(finding.place for finding in group))}: {message}"
+        return f"{' '.join(dict.fromkeys(problem.place for problem in group))}: {message}"
     if len(group) == 1:
         return message
     values = signals.values(first.message)
     variants = dict.fromkeys(
         ",".join(
             value
-            for value in signals.values(finding.message)
+            for value in signals.values(problem.message)
             if value not in values and (first.failure or signals.PLACE.search(value))
         )
-        for finding in group[1:]
+        for problem in group[1:]
     )
     others = some([variant for variant in variants if variant], _VARIANTS)
     return f"{message} (×{len(group)}{f'; also {others}' if others else ''})"
 
 
-def _details(finding: Finding) -> list[str]:
-    allowance = 0 if signals.is_warning(finding.message) and not finding.failure else _DETAIL_LINES
+def _details(problem: Problem) -> list[str]:
+    allowance = 0 if signals.is_warning(problem.message) and not problem.failure else _DETAIL_LINES
     kept: list[str] = []
     left_out = 0
-    for line in map(str.strip, finding.details):
+    for line in map(str.strip, problem.details):
         is_difference = line.startswith(("+", "-", "E ")) and len(kept) < _DIFFERENCE_LINES
         if is_difference or signals.PLACE.search(line) or signals.is_failure(line.removeprefix("E ")):
-            kept.append(f"  {_clip_finding(line, _FAILURE_WIDTH)}")
+            kept.append(f"  {_clip_problem(line, _FAILURE_WIDTH)}")
         elif allowance:
             allowance -= 1
             kept.append(f"  {clip(line)}")
         else:
             left_out += 1
-    return [*kept, f"  … {left_out} more lines"] if left_out and finding.failure else kept
+    return [*kept, f"  … {left_out} more lines"] if left_out and problem.failure else kept
 
 
-def _clip_finding(line: str, width: int) -> str:
+def _clip_problem(line: str, width: int) -> str:
     """Like `clip`, but a failure in the middle of a very long line is kept too."""
     short = clip(line, width)
     if short == line or signals.is_failure(short):
@@ -143,10 +143,10 @@ def _context(
     return chosen
 
 
-def _overflowing(groups: list[list[Finding]]) -> list[str]:
-    """Too many findings to explain: names them, failures first, and ends with the last, which is usually the total."""
+def _overflowing(groups: list[list[Problem]]) -> list[str]:
+    """Too many problems to explain: names them, failures first, and ends with the last, which is usually the total."""
     *earlier, last = groups
     earlier.sort(key=lambda group: not group[0].failure or group[0].message.startswith("warning"))
-    lines = [_render(group, {}) if index < 5 else _headline(group) for index, group in enumerate(earlier)]
+    lines = [_entry(group, {}) if index < 5 else _headline(group) for index, group in enumerate(earlier)]
     lines = [clip(line, _LIMIT // 7) for line in lines]
     return [*within(lines, _LIMIT, "findings"), clip(_headline(last), _LIMIT // 20)]

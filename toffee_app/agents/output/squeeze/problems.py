@@ -1,4 +1,4 @@
-"""Sorts a report's lines into findings, each with the lines that explain it, and the rest."""
+"""Sorts a report's lines into problems, each with the lines that explain it, and the rest."""
 
 import re
 
@@ -16,7 +16,7 @@ _NOTES_A_PLACE = 4
 _LEAD_LINES = 6
 
 
-class Finding:
+class Problem:
     def __init__(self, position: int, message: str, *, place: str = "", failure: bool = False) -> None:
         self.position = position
         self.message = message
@@ -25,12 +25,12 @@ class Finding:
         self.details: list[str] = []
 
 
-class Findings:
+class Problems:
     def __init__(self, lines: list[str]) -> None:
-        self.found: list[Finding] = []
+        self.found: list[Problem] = []
         self.other: list[tuple[int, str]] = []
         self.passed = 0
-        self._open: Finding | None = None
+        self._open: Problem | None = None
         self._depth = 0
         self._ordinary: set[str] = set()
         self._notes: dict[str, int] = {}
@@ -58,15 +58,15 @@ class Findings:
         diagnostic = re.match(_DIAGNOSTIC, line) if signals.PLACE.search(start) or start.startswith("/") else None
         failure = signals.is_failure(line)
         if diagnostic and not signals.TIME.match(line):
-            finding = Finding(position, diagnostic[2], place=diagnostic[1], failure=True)
-            self._begin(finding, line, keep=not self._is_surplus_note(finding))
+            problem = Problem(position, diagnostic[2], place=diagnostic[1], failure=True)
+            self._begin(problem, line, keep=not self._is_surplus_note(problem))
         elif signals.TOTAL.match(start):
-            self.found.append(Finding(position, line, failure=failure))
+            self.found.append(Problem(position, line, failure=failure))
             self._open = None
         elif signals.CHATTER.match(start) and not failure:
             return
         elif failure or signals.is_warning(line) or signals.PLACE.search(line):
-            self._begin(self._with_lead(position, line) or Finding(position, line, failure=failure), line)
+            self._begin(self._with_lead(position, line) or Problem(position, line, failure=failure), line)
         elif self._open and self._flush_left and not signals.TIME.search(start[:60]):
             self._flush_left -= 1
             self._open.details.append(line)
@@ -75,7 +75,7 @@ class Findings:
             self.other.append((position, line))
             self._ordinary.add(signals.shape(line))
 
-    def _with_lead(self, position: int, line: str) -> Finding | None:
+    def _with_lead(self, position: int, line: str) -> Problem | None:
         """A place on a line of its own belongs to the message above it, whatever that says."""
         words = line[:500].split()
         if not 0 < len(words) < 3 or not signals.PLACE.search(words[-1]) or signals.is_failure(line):
@@ -85,11 +85,11 @@ class Findings:
                 break
             if indent(lead) < indent(line) or not indent(line):
                 del self.other[-back]
-                return Finding(earlier, lead, place=words[-1].rstrip(":"), failure=True)
+                return Problem(earlier, lead, place=words[-1].rstrip(":"), failure=True)
         return None
 
     def _continues(self, line: str) -> bool:
-        """Indented lines belong to the finding above, as do a traceback and the exception that ends it."""
+        """Indented lines belong to the problem above, as do a traceback and the exception that ends it."""
         if self._open is None:
             return False
         if line.startswith("Traceback (most") and self._open.failure and not self._open.details:
@@ -107,20 +107,20 @@ class Findings:
             self._open.details.append(line)
         return True
 
-    def _begin(self, finding: Finding, line: str, keep: bool = True) -> None:
+    def _begin(self, problem: Problem, line: str, keep: bool = True) -> None:
         if keep:
-            self.found.append(finding)
-        self._open, self._depth, self._passed_depth = finding, indent(line), None
+            self.found.append(problem)
+        self._open, self._depth, self._passed_depth = problem, indent(line), None
         self._in_traceback = line.lstrip().startswith("Traceback (most")
-        is_prose = finding.failure and not finding.place and not signals.TIME.search(line[:60])
+        is_prose = problem.failure and not problem.place and not signals.TIME.search(line[:60])
         self._flush_left = _FLUSH_DETAILS if is_prose else 0
 
-    def _is_surplus_note(self, finding: Finding) -> bool:
+    def _is_surplus_note(self, problem: Problem) -> bool:
         """C++ compilers explain every overload that they tried, and mostly inside the standard library."""
-        if not finding.message.startswith(("note:", "required ")):
+        if not problem.message.startswith(("note:", "required ")):
             return False
-        self._notes[finding.place] = self._notes.get(finding.place, 0) + 1
-        return self._notes[finding.place] > _NOTES_A_PLACE or signals.in_library(finding.place)
+        self._notes[problem.place] = self._notes.get(problem.place, 0) + 1
+        return self._notes[problem.place] > _NOTES_A_PLACE or signals.in_library(problem.place)
 
 
 def _has_passed(line: str) -> bool:

@@ -36,7 +36,7 @@ def on_session_event(event: str, payload: dict[str, object]) -> dict[str, object
 
 
 def _context(event: str, directory: Path, log: Path | None) -> dict[str, object] | None:
-    from toffee_app.agents.session_context import session_context
+    from toffee_app.agents.hooks.context import session_context
 
     text = session_context(directory, log)
     return {"hookEventName": event, "additionalContext": text} if text else None

@@ -6,8 +6,8 @@ import pytest
 
 from tests.parsers.agents.logs import assistant, claude, lines, user
 from toffee_app.agents.connect.agents import server_entry
+from toffee_app.agents.hooks.context import session_context
 from toffee_app.agents.output.observations import ObservationStore
-from toffee_app.agents.session_context import session_context
 
 mcp = pytest.importorskip("mcp")
 

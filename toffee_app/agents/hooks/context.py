@@ -1,19 +1,17 @@
-"""What an agent is told at the start of a session and after compaction, and which memory is its project's."""
+"""What an agent is told at the start of a session and after compaction."""
 
 from pathlib import Path
 
 from bundles.tokens import count_tokens
 from toffee_app.agents.focus.knowledge import Knowledge
-from toffee_app.agents.hooks.main import log_failure
+from toffee_app.agents.hooks.failures import log_failure
 from toffee_app.errors import USER_ERRORS
 from toffee_app.memory import recall, store
-from toffee_app.system.agent_folders import up_to_git_root
 
 BUDGET = 1500
 _KNOWLEDGE_SHARE = 600  # and whatever memory leaves unused
 _MAX_CHARS = 10_000  # Claude Code shows only a preview of more
 _TASK_PROMPTS = 3
-_NAME_CHARS = 70
 
 
 def session_context(directory: Path, log: Path | None = None) -> str:
@@ -53,28 +51,3 @@ def _task(log: Path, directory: Path) -> str:
         return ""
     prompts = [turn.content for each in conversations for turn in each.turns if turn.role == "user"]
     return "\n".join(reversed(prompts[-_TASK_PROMPTS:]))
-
-
-def repository_of(directory: Path) -> Path | None:
-    """The root of its git work tree, unless that is the home folder, which holds every other project too."""
-    root = up_to_git_root(directory.resolve())[-1]
-    return root if (root / ".git").exists() and root != Path.home().resolve() else None
-
-
-def memory_for(directory: Path) -> str:
-    """The name of the directory's memory. If it has none, one is started, named after its repository or itself."""
-    from toffee_app.memory import projects
-
-    if project := recall.project_at(directory):
-        return project.name
-    repository, stored = repository_of(directory), store.load()
-    root = repository or directory.resolve()
-    name = wanted = root.name[:_NAME_CHARS] or "root"
-    number = 1
-    while stored.get(name) or name.casefold() == store.PROFILE:
-        number += 1
-        name = f"{wanted}-{number}"
-    # A link covers every folder below, so outside a repository the name alone ties it to the directory, if it can.
-    if repository or name != root.name:
-        projects.link(name, root)
-    return name
