@@ -3,47 +3,36 @@
 from __future__ import annotations
 
 import logging
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
 
-from msgspec.structs import replace
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import BindingType
 from textual.filter import LineFilter, NoColor
 from textual.screen import ModalScreen, Screen
 
-from toffee_app import settings
 from toffee_app.library.store import Library
-from toffee_app.search.background import BackgroundIndex
 from toffee_app.settings import Settings
 from toffee_app.tui import theme
 from toffee_app.tui.keys import explained_keys, key
-from toffee_app.tui.problems import PROBLEMS, explanation
 from toffee_app.tui.screens.library import LibraryScreen
-from toffee_app.tui.text import visible
+from toffee_app.tui.shell import Shell
 from toffee_app.tui.widgets.top_bar import SECTIONS
 
 if TYPE_CHECKING:
-    from textual.notifications import SeverityLevel
-
-    from toffee_app.handoff.outgoing import Handoff
     from toffee_app.library.importing import Importable, ImportReport
 
 Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
 
-_NOTE_SECONDS, _ERROR_SECONDS = 4, 12
-_MOST_MESSAGES = 3
 _NO_COLOUR = (NoColor(),)
 _INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting for has the processor
 
 
-class ToffeeApp(App[None]):
+class ToffeeApp(Shell):
     TITLE = "Toffee"
     CSS_PATH = str(files("toffee_assets") / "toffee.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -59,12 +48,8 @@ class ToffeeApp(App[None]):
     ]
 
     def __init__(self, library: Library, chosen: Settings | None = None, opening: Opening = None) -> None:
-        super().__init__()
-        self.library = library
-        self.settings = chosen or Settings()
-        self.index = BackgroundIndex()
+        super().__init__(library, chosen)
         self._opening = opening
-        self._told: dict[str, float] = {}  # the messages on screen, and when each goes
         self._notices = _Notices(self)
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = theme.DARK_PALETTE, theme.LIGHT_PALETTE
@@ -95,47 +80,6 @@ class ToffeeApp(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's own answer to NO_COLOR is shades of grey, which still replace the terminal's colours."""
         return _NO_COLOUR if self.no_color else super().get_line_filters()
-
-    def start_indexing(self) -> None:
-        with self.explaining():
-            self.index.start()
-
-    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
-        """Messages neither repeat nor pile up over the screen."""
-        timeout, now = _NOTE_SECONDS if severity == "information" else _ERROR_SECONDS, time.monotonic()
-        self._told = {told: until for told, until in self._told.items() if until > now}
-        if message in self._told or len(self._told) >= _MOST_MESSAGES:
-            self._told.clear()
-            self.clear_notifications()
-        self._told[message] = now + timeout
-        self.notify(visible(message), severity=severity, timeout=timeout, markup=False)
-
-    def complain(self, message: str) -> None:
-        self.tell(message, "error")
-
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except PROBLEMS as error:
-            self.complain(explanation(error))
-
-    async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        with self.explaining():
-            return await super().run_action(*arguments, **options)
-        return True
-
-    def copy(self, handoff: Handoff, history: Library | None) -> None:
-        outcome = handoff.copy(history)
-        self.tell(f"{outcome}\nPaste these {handoff.measures.tokens_out:,} tokens into the next chat.")
-        for warning in handoff.warnings:
-            self.tell(warning, "warning")
-
-    def remember(self, **changes: Any) -> None:
-        """Changes settings, for now and in their file."""
-        self.settings = replace(self.settings, **changes)
-        with self.explaining():
-            settings.save(**changes)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for binding, action in explained_keys(screen):
@@ -175,7 +119,7 @@ class ToffeeApp(App[None]):
         self.push_screen(Importing(self.library, sources), self._imported)
 
     def review(self, conversation_ids: Sequence[str]) -> None:
-        from toffee_app.tui.review.screen import ReviewScreen
+        from toffee_app.tui.screens.review import ReviewScreen
 
         self.push_screen(ReviewScreen(conversation_ids))
 

@@ -18,7 +18,7 @@ from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.wrapping import wrap
 
 if TYPE_CHECKING:
-    from toffee_app.tui.app import ToffeeApp
+    from toffee_app.tui.shell import Shell
 
 Answer = TypeVar("Answer")
 
@@ -35,8 +35,8 @@ class Dialog(ModalScreen[Answer | None]):
         self.hint = self.HINT
 
     @property
-    def toffee(self) -> "ToffeeApp":
-        return cast("ToffeeApp", self.app)
+    def toffee(self) -> "Shell":
+        return cast("Shell", self.app)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="dialog") as frame:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from textual.binding import BindingType
 
     from toffee_app.library.store import Library
-    from toffee_app.tui.app import ToffeeApp
+    from toffee_app.tui.shell import Shell
 
 Result = TypeVar("Result")
 
@@ -25,8 +25,8 @@ class Page(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [key("app.back", "escape", "Back", "Go back", show=True)]
 
     @property
-    def toffee(self) -> ToffeeApp:
-        return cast("ToffeeApp", self.app)
+    def toffee(self) -> Shell:
+        return cast("Shell", self.app)
 
     @property
     def library(self) -> Library:

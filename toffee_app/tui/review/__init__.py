@@ -1,1 +1,1 @@
-"""The review screen and its parts."""
+"""The parts of the review screen."""
