@@ -98,6 +98,15 @@ MIGRATIONS: list[list[str]] = [
             PRIMARY KEY (exchange, file)
         ) WITHOUT ROWID""",
     ],
+    [
+        # Values that the person restored or hid. A row stays only while its conversation's transcript holds the value.
+        """CREATE TABLE corrections (
+            conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            value TEXT NOT NULL,
+            hidden INTEGER NOT NULL,
+            PRIMARY KEY (conversation, value)
+        )""",
+    ],
 ]
 
 
