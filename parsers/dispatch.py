@@ -85,6 +85,7 @@ def _from_values(values: Iterator[object], origin: Origin, depth: int = 0) -> It
             try:
                 conversation = entry.read(record, origin)
             except SHAPE_ERRORS:
+                origin.lost.clear()
                 origin.skip("damaged conversation(s)")
             else:
                 if conversation:
@@ -107,4 +108,5 @@ def _guarded(conversations: Iterable[Conversation], origin: Origin) -> Iterator[
     except UnicodeError:
         raise
     except SHAPE_ERRORS:
+        origin.lost.clear()
         origin.skip("damaged conversation(s)")

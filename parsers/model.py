@@ -28,6 +28,8 @@ class Turn(Struct, omit_defaults=True):
     timestamp: float | None = None  # seconds since the epoch
     files: list[str] = []  # names of uploads and images, whether or not their text is known
     tool: ToolCall | None = None
+    # Why the answer ended early, such as "usage limit" or "interrupted". If it never came, this is on the last turn.
+    cut_off: str = ""
 
     @property
     def key(self) -> str:
@@ -48,3 +50,5 @@ class Conversation(Struct, omit_defaults=True):
     updated: float | None = None
     instructions: list[str] = []  # custom, project or system instructions that the person set
     directory: str = ""  # where a coding agent worked
+    # What the person saw and the turns lack, as phrases such as "12 turns that the page had not loaded".
+    missing: list[str] = []

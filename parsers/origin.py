@@ -1,6 +1,7 @@
 """What a format's reader knows beside the content, and where it reports what it left out."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -14,6 +15,8 @@ class Origin:
     # The rest is shared by all the files of one source.
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    lost: Counter[str] = field(default_factory=Counter)  # of the conversation being read
+    guessed: Callable[[object], None] = lambda split: None  # hears of a page whose speakers had to be guessed
     project_instructions: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -25,13 +28,28 @@ class Origin:
         if count:
             self.skipped[what] += count
 
+    def lose(self, what: str, count: int = 1) -> None:
+        """Like `skip`, for what the person saw: it is also listed as missing from the conversation being read."""
+        if count:
+            self.skipped[what] += count
+            self.lost[what] += count
+
+    def take_lost(self) -> list[str]:
+        phrases = _counted(self.lost)
+        self.lost.clear()
+        return phrases
+
     def skip_unknown(self, kind: object) -> None:
-        self.skip(f"block(s) of unknown type {str(kind)[:40]!r}")
+        self.lose(f"block(s) of unknown type {str(kind)[:40]!r}")
 
     def note(self, message: str) -> None:
         if message not in self.notes:
             self.notes.append(message)
 
     def warnings(self) -> list[str]:
-        counts = [f"{n} {what.replace('(s)', 's' * (n > 1))}" for what, n in self.skipped.most_common(8)]
+        counts = _counted(self.skipped)
         return self.notes + ([f"Skipped {', '.join(counts)}."] if counts else [])
+
+
+def _counted(counts: Counter[str]) -> list[str]:
+    return [f"{n} {what.replace('(s)', 's' * (n > 1))}" for what, n in counts.most_common(8)]

@@ -3,12 +3,14 @@
 import io
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from parsers.containers import File, archive_errors, files_in
+from parsers.copied.split import Split
 from parsers.dispatch import conversations_in
 from parsers.errors import ParseError
 from parsers.model import Conversation
@@ -31,15 +33,24 @@ def read_text(text: str, warn: Callable[[str], None]) -> Iterator[Conversation]:
     return _Reading("The pasted text").of(io.BytesIO(text.encode(errors="replace")), warn)
 
 
+def guessed_split(source: str | Path) -> Split | None:
+    """How pasted text, or a file, was cut into messages, if its speakers had to be guessed. Otherwise None."""
+    splits: list[object] = []
+    stream = source if isinstance(source, Path) else io.BytesIO(source.encode(errors="replace"))
+    with suppress(ParseError), closing(_Reading("", Origin(guessed=splits.append)).of(stream, lambda _: None)) as read:
+        next(read, None)
+    return next((split for split in splits if isinstance(split, Split)), None)
+
+
 class _Reading:
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, origin: Origin | None = None) -> None:
         self._label = label
-        self._origin = Origin()
+        self._origin = origin or Origin()
         self._failures: list[str] = []
         self._recognised = False
         self._only_file = False
 
-    def of(self, source: Path | BinaryIO, warn: Callable[[str], None]) -> Iterator[Conversation]:
+    def of(self, source: Path | BinaryIO, warn: Callable[[str], None]) -> Generator[Conversation, None, None]:
         found = 0
         try:
             files = files_in(source, self._failed)

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from parsers import injected
 from parsers.model import Conversation, Role, Turn
 from parsers.origin import Origin
 from parsers.values import Record
@@ -45,9 +46,24 @@ class Turns:
         if role == "assistant" and self._turns and self._turns[-1][0].role == role:
             turn, pieces = self._turns[-1]
             turn.files += names
+            turn.cut_off = ""
             pieces.append(content)
         else:
             self._turns.append((Turn(role, "", len(self._turns), id, timestamp, names), [content]))
+
+    def add_sent(self, text: str, *, id: str = "", timestamp: float | None = None, files: Iterable[str] = ()) -> None:
+        """A message under the person's name, in a format that may also carry what a program sent for them."""
+        if injected.is_interruption(text):
+            self.cut_off("interrupted")
+        if not injected.is_summary(text):
+            self.add("user", injected.typed(text), id=id, timestamp=timestamp, files=files)
+        elif not self._turns:  # otherwise it repeats what is above it
+            self.add("attachment", text, id=id, timestamp=timestamp)
+
+    def cut_off(self, why: str) -> None:
+        """Says why the latest answer ended early, or never came."""
+        if self._turns:
+            self._turns[-1][0].cut_off = why
 
     def done(self) -> list[Turn]:
         for turn, pieces in self._turns:
@@ -77,6 +93,7 @@ def finish(conversation: Conversation, origin: Origin) -> bool:
         if turn.tool:
             turn.tool.name, turn.tool.command = clean(turn.tool.name), clean(turn.tool.command)
             turn.tool.changed = [clean(path) for path in turn.tool.changed]
+    conversation.missing = [clean(phrase) for phrase in (*conversation.missing, *origin.take_lost())]
     opening = _first_words(turns, "user") or _first_words(turns, "attachment")
     if not opening:
         return False

@@ -3,13 +3,12 @@
 import re
 
 from parsers.fences import fenced
+from parsers.injected import is_work
 from parsers.origin import Origin
 from parsers.values import Record, first, string, table
 
 _TEXT = ("text", "input_text", "output_text", "message", "markdown", "p", "refusal", "")
-_NOT_SAID = re.compile(r"think|thought|reasoning|tool|function|_call|search|step-|source")
 _UPLOAD = re.compile(r"image|file|document|audio|video|inline_?data", re.IGNORECASE)
-_LEADING_REASONING = re.compile(r"\A\s*+<(think|thinking)>.*?</\1>\s*+", re.DOTALL)
 
 
 class Content:
@@ -37,7 +36,7 @@ class Content:
         kind = string(block.get("type"))
         if kind == "tool_result":
             self.tool_results.append(Content(block.get("content"), self._origin).text)
-        elif first(block, "thought", "isThought") or _NOT_SAID.search(kind):
+        elif first(block, "thought", "isThought") or is_work(kind):
             return
         elif code := table(first(block, "executableCode", "executable_code")):
             self._texts.append(fenced(string(code.get("code")), string(code.get("language")).lower()))
@@ -50,8 +49,3 @@ class Content:
             self.files.append(string(name) or ("image" if upload[0].lower() == "image" else "file"))
         elif kind not in _TEXT:
             self._origin.skip_unknown(kind)
-
-
-def without_reasoning(answer: str) -> str:
-    """Open models put their reasoning before the answer, in the same text."""
-    return _LEADING_REASONING.sub("", answer, count=1) if "<think" in answer[:100] else answer

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from parsers.chats.blocks import Content, without_reasoning
+from parsers import injected
+from parsers.chats.blocks import Content
 from parsers.chats.speakers import Speaker, platform_named, speaker_named
-from parsers.model import Conversation, Turn
+from parsers.model import Conversation, Role, Turn
 from parsers.origin import Origin
 from parsers.values import Record, file_names, first, identifier, seconds, string, table, tables
 
@@ -104,8 +105,20 @@ def _conversation(records: Iterable[Record], origin: Origin) -> Conversation:
             continue
         conversation.turns += [Turn("tool", result, 0) for result in content.tool_results]
         if content.text or content.files or not content.tool_results:
-            text = without_reasoning(content.text) if speaker == "assistant" else content.text
             files = content.files + file_names(first(message, "attachments", "files"))
             sent = seconds(first(message, *_WHEN))
-            conversation.turns.append(Turn(speaker, text, 0, identifier(message.get("id")), sent, files))
+            role, text = _heard(speaker, content.text)
+            conversation.turns.append(Turn(role, text, 0, identifier(message.get("id")), sent, files))
     return conversation
+
+
+def _heard(speaker: Role, text: str) -> tuple[Role, str]:
+    """Agents send tool results, summaries and notes of their own under the person's name."""
+    if speaker != "user":
+        return speaker, injected.answered(text) if speaker == "assistant" else text
+    if injected.is_summary(text):
+        return "attachment", text
+    words = injected.typed(text)
+    if words == text.strip():
+        return "user", text
+    return ("user", words) if words else ("tool", text if injected.is_tool_result(text) else "")

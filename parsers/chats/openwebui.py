@@ -1,16 +1,11 @@
 """Open WebUI's export, of all chats or of one."""
 
-import re
-
-from parsers.chats.blocks import Content, without_reasoning
+from parsers.chats.blocks import Content
+from parsers.injected import answered
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.turns import Turns, active_branch
 from parsers.values import Record, file_names, first, identifier, seconds, string, table, tables
-
-_FOLDED_WORK = re.compile(
-    r'<details type="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>\s*+|\Z)', re.DOTALL
-)
 
 
 def recognises(record: Record) -> bool:
@@ -35,7 +30,7 @@ def read(record: Record, origin: Origin) -> Conversation:
             files = content.files + file_names(message.get("files"))
             turns.add("user", content.text, id=message_id, timestamp=_sent(message), files=files)
         elif role == "assistant":
-            answer = without_reasoning(_FOLDED_WORK.sub("", content.text))
+            answer = answered(content.text)
             answer = answer.strip() or Content(message.get("output"), origin).text
             turns.add("assistant", answer, id=message_id, timestamp=_sent(message))
     return Conversation(

@@ -1,34 +1,27 @@
 """A chat as text or Markdown, cut into its messages."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import TextIO
 
 from parsers import limits
-from parsers.chats.citations import without_citations
-from parsers.chats.speakers import platform_named, speaker_named
-from parsers.copied.code import with_fences
-from parsers.copied.furniture import unquoted, without_echo, without_furniture
+from parsers.chats.speakers import speaker_named
+from parsers.copied.furniture import without_echo
 from parsers.copied.labels import Label, labels_in
+from parsers.copied.messages import conversation_of
 from parsers.copied.sides import speaker_labels
+from parsers.copied.split import Split
 from parsers.copied.unlabelled import guess_messages
 from parsers.errors import ParseError
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.text import whole
-from parsers.turns import Turns
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
 _FRONT_MATTER = re.compile(r"\A\s*+---\n(?=[\w-]++:).*?\n---\n", re.DOTALL)
-_TITLE = re.compile(r"^(?:# |title: )(.++)", re.MULTILINE | re.IGNORECASE)
-_CHAT_LINK = re.compile(
-    r"https://(?:chatgpt\.com|chat\.openai\.com|claude\.ai|gemini\.google\.com|grok\.com|chat\.deepseek\.com)"
-    r"/(?:[\w-]{1,80}/){0,3}(?:c|chat|app|s)/([\w-]{12,64})"
-)
 _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re.MULTILINE)
 _FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
-_LIMIT_OF_PREAMBLE = 5_000
 
 
 def recognises(head: str) -> bool:
@@ -46,17 +39,19 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if conversation := labelled(text, strict=may_be_anything):
         yield conversation
     elif not may_be_anything and (messages := guess_messages(text, plain_text=not suffix.startswith(".m"))):
+        split = Split.of("", messages, "")
+        origin.guessed(split)
         origin.note(
             "No line names a speaker, so they were guessed. To be sure, put “You:” and “AI:” before the messages."
         )
-        yield _conversation(messages, "", "")
+        yield conversation_of((message.speaker, message.text) for message in split.messages)
     elif not may_be_anything:
         origin.note("Give an export or a saved chat; in copied text, put “You:” and “AI:” before the messages.")
 
 
 def labelled(text: str, strict: bool) -> Conversation | None:
     if exchanges := list(_NUMBERED_EXCHANGE.finditer(text)):
-        return _conversation(_quoted_prompts(text, exchanges), text[: exchanges[0].start()], "")
+        return conversation_of(_quoted_prompts(text, exchanges), text[: exchanges[0].start()], "")
     front_matter = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     text = _FENCE_AFTER_LABEL.sub("\\1\n", text[len(front_matter) :])
     labels = speaker_labels(labels_in(text), strict)
@@ -65,7 +60,7 @@ def labelled(text: str, strict: bool) -> Conversation | None:
     names = " ".join({label.name: None for label in labels if label.speaker == "assistant"})
     # A copy often starts at the first prompt, just below that prompt's label.
     preamble = "" if labels[0].speaker == "assistant" else text[: labels[0].start]
-    return _conversation(_messages(text, labels), front_matter + preamble, names)
+    return conversation_of(_messages(text, labels), front_matter + preamble, names)
 
 
 def _quoted_prompts(text: str, exchanges: list[re.Match[str]]) -> Iterator[tuple[str, str]]:
@@ -96,24 +91,3 @@ def _messages(text: str, labels: list[Label]) -> Iterator[tuple[str, str]]:
 
 def _is_title(text: str) -> bool:
     return text.strip().startswith("# ") and "\n" not in text.strip()
-
-
-def _conversation(messages: Iterable[tuple[str, str]], preamble: str, assistant_names: str) -> Conversation:
-    turns, instructions = Turns(), []
-    for speaker, message in messages:
-        message = unquoted(without_furniture(message))
-        if speaker == "user":
-            turns.add("user", message)
-        elif speaker == "system":
-            instructions.append(message)
-        else:
-            turns.add("assistant", with_fences(without_citations(message)))
-    preamble = preamble[:_LIMIT_OF_PREAMBLE]
-    title, link = _TITLE.search(preamble), _CHAT_LINK.search(preamble)
-    return Conversation(
-        id=link[1] if link else "",
-        title=title[1].strip("\"' ") if title else "",
-        platform=platform_named(f"{link[0] if link else ''} {assistant_names}") or "text",
-        turns=turns.done(),
-        instructions=instructions,
-    )

@@ -5,7 +5,7 @@ Passing off the assistant's words as the person's does the most harm, so a line 
 
 import re
 
-from parsers.model import Role
+from parsers.copied.split import Side
 
 _OPENS_ANSWER = re.compile(
     r"(?:Sure|Certainly|Of course|Absolutely|Great|Good (?:question|call|choice|catch|idea)|Perfect|Got it|Understood"
@@ -39,7 +39,7 @@ _PROMPT_CHARS = 400
 _LONG_PROSE_CHARS = 2_000
 
 
-def guess_messages(text: str, plain_text: bool) -> list[tuple[Role, str]]:
+def guess_messages(text: str, plain_text: bool) -> list[tuple[Side, str]]:
     """Empty if nothing suggests a chat. Long prose has the benefit of the doubt in `plain_text`, not in Markdown."""
     if messages := _between_buttons(text) or _quoted_prompts(text):
         return messages
@@ -56,8 +56,8 @@ def guess_messages(text: str, plain_text: bool) -> list[tuple[Role, str]]:
     return [*messages, ("assistant", "\n".join(lines[start:]))]
 
 
-def _between_buttons(text: str) -> list[tuple[Role, str]]:
-    messages: list[tuple[Role, str]] = []
+def _between_buttons(text: str) -> list[tuple[Side, str]]:
+    messages: list[tuple[Side, str]] = []
     start = 0
     for button in _CLAUDE_BUTTONS.finditer(text) if "Retry" in text and "Claude" in text else ():
         if bool(button[1]) == (len(messages) % 2 == 0):
@@ -68,7 +68,7 @@ def _between_buttons(text: str) -> list[tuple[Role, str]]:
     return messages
 
 
-def _quoted_prompts(text: str) -> list[tuple[Role, str]]:
+def _quoted_prompts(text: str) -> list[tuple[Side, str]]:
     """Notes often have each prompt as a block quote, with the answer below it."""
     preamble, *pieces = _QUOTE.split(text)
     heading_at_most = not preamble.strip() or (preamble.lstrip().startswith("# ") and "\n" not in preamble.strip())

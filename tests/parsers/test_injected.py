@@ -1,0 +1,52 @@
+import pytest
+
+from parsers import injected
+from tests.parsers.exports import exchange, said
+
+ENVIRONMENT = "\n\n<environment_details>\nACT MODE\n</environment_details>"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('Fix it.<system-reminder id="1">Be brief.</system-reminder>', "Fix it."),
+        ('See:\n<pasted_content id="7">\nKeyError\n</pasted_content id="7">', "See:\nKeyError"),
+        ('<codex_internal_context source="goal">Go on.</codex_internal_context>', ""),
+        ("<command-name>/review</command-name><command-args>the API</command-args>", "/review the API"),
+        ("<command-name>/model</command-name><command-args>opus</command-args>", ""),
+        ("[Request interrupted by user]\nUse pence.", "Use pence."),
+        ("<task>\nAdd it.\n</task>" + ENVIRONMENT, "Add it."),
+        ("[read_file for 'a.xml'] Result:\n<a>\n<task>Not typed</task></a>" + ENVIRONMENT, ""),
+        ("[ask_followup_question for 'Which?'] Result:\n<answer>\nPence\n</answer>", "Pence"),
+        ("<user_info>Linux</user_info>\n<user_query>\nAdd it.\n</user_query>", "Add it."),
+    ],
+)
+def test_only_what_was_typed_is_left(text, words):
+    assert injected.typed(text) == words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What does <system-reminder> mean?",
+        "Strip `<system-reminder>x</system-reminder>` from logs.",
+        "Parse this:\n```xml\n<tool_result>4</tool_result>\n```",
+        "<task>Write a poem.</task> Keep it short.",
+        "Use <think>…</think> tags in the prompt.",
+    ],
+)
+def test_writing_about_a_tag_is_kept(text):
+    assert injected.typed(text) == injected.answered(text) == text
+
+
+@pytest.mark.parametrize(
+    "text", ['<think time="2">Oak?</think>\nLarch.', "Oak?\n</think>\n\nLarch.", "Larch.\n<tool_call>{}</tool_call>"]
+)
+def test_reasoning_and_calls_leave_an_answer(text):
+    assert injected.answered(text) == "Larch."
+
+
+def test_every_carrier_asks_the_same_place():
+    prompt, answer = '<ide_selection lines="2">x</ide_selection>Which wood?', "<thinking>Oak?</thinking>\nLarch."
+    listed = [{"role": "user", "content": prompt}, {"role": "assistant", "content": answer}]
+    assert said(listed) == said(f"## User\n{prompt}\n## Assistant\n{answer}") == exchange("Which wood?", "Larch.")
