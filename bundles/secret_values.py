@@ -79,3 +79,8 @@ def is_random(value: str, shortest: int = 12) -> bool:
     if switches >= 3 or switches + humps >= 4:
         return True
     return bool(switches and re.search(r"[A-Za-z\d]{16}", sample) and re.search(r"\d{3}", sample))
+
+
+def is_distinctive(secret: str) -> bool:
+    """Whether the value can only be the secret, wherever it stands. "postgres" or "123456" means other things too."""
+    return 7 <= len(secret) <= 500 and not is_word(secret.replace("_", "-")) and not secret.isdigit()

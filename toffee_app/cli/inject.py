@@ -10,6 +10,7 @@ from toffee_app.cli.handover import budget_option, copy_option, deliver, passphr
 from toffee_app.cli.verify import bundle_argument, open_bundle
 from toffee_app.handoff.context_file import update_block
 from toffee_app.handoff.rendering import render
+from toffee_app.system.overwriting import refuse_overwriting
 
 
 @click.command()
@@ -33,6 +34,7 @@ def inject_command(
     """
     if into and copy:
         raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
+    refuse_overwriting(into, [path])
     bundle = open_bundle(path, passphrase)
     target = target or ("agents" if into else bundle.target)
     text = render(bundle, target, budget)

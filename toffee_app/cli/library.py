@@ -96,6 +96,8 @@ def show_command(name: str, as_json: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask, and accept part of an id or title.")
 def delete_command(names: tuple[str, ...], yes: bool) -> None:
     """Remove conversations for good, with their index entries, review edits and past bundles."""
+    from toffee_app.handoff.deleting import delete_conversations
+
     with Library.required() as library:
         found = {name: library.find(name) for name in names}
         entries = list(dict.fromkeys(found.values()))
@@ -105,5 +107,5 @@ def delete_command(names: tuple[str, ...], yes: bool) -> None:
                 raise ToffeeError(f"Nothing was deleted. Give whole ids or titles, or add --yes:\n{listing(entries)}")
             note(listing(entries))
             click.confirm("Delete for good?", abort=True, err=True)
-        library.delete([entry.id for entry in entries])
+        delete_conversations(library, [entry.id for entry in entries])
     note(f"Deleted:\n{listing(entries)}")

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from parsers.model import Conversation
+from pipeline.redacted import Corrections, Redacted, redacted
 from toffee_app.errors import ToffeeError
-from toffee_app.library import regroup, transcripts
+from toffee_app.library import corrections, regroup, transcripts
 from toffee_app.library.catalogue import Catalogue, Entry, choose
 from toffee_app.library.database import Database
 from toffee_app.library.edit_log import EditLog
@@ -78,8 +79,43 @@ class Library:
         return choose(self.entries(), name, "the library")
 
     def get(self, conversation_id: str) -> Conversation:
+        """As it was imported, secrets and all. For anything that is shown or sent on, use `view`."""
         with self.database.read() as connection:
             return transcripts.load(connection, conversation_id)
+
+    def view(self, conversation: str | Conversation) -> Redacted:
+        """The conversation, given by its id or whole, redacted with the person's corrections."""
+        with self.database.read() as connection:
+            if isinstance(conversation, str):
+                conversation = transcripts.load(connection, conversation)
+            corrected = corrections.load(connection, conversation.id)
+        return redacted(conversation, corrected)
+
+    def corrections(self, conversation_id: str) -> Corrections:
+        """Empty for a conversation that is not in the library."""
+        with self.database.read() as connection:
+            return corrections.load(connection, conversation_id)
+
+    def hide(self, conversation_id: str, value: str) -> Corrections:
+        """Redacts the value everywhere in the conversation from now on. Returns all its corrections."""
+        return self._correct(conversation_id, value, Corrections.hiding)
+
+    def restore(self, conversation_id: str, value: str) -> Corrections:
+        """Leaves the value in everywhere, and no longer counts it as doubtful."""
+        return self._correct(conversation_id, value, Corrections.restoring)
+
+    def uncorrect(self, conversation_id: str, value: str) -> Corrections:
+        """Takes back `hide` or `restore`."""
+        return self._correct(conversation_id, value, Corrections.without)
+
+    def _correct(
+        self, conversation_id: str, value: str, change: Callable[[Corrections, str], Corrections]
+    ) -> Corrections:
+        with self.database.write() as connection:
+            stored = transcripts.load(connection, conversation_id)
+            corrections.check_held(stored, value)
+            corrections.save(connection, stored, change(corrections.load(connection, conversation_id), value))
+            return corrections.load(connection, conversation_id)
 
     def delete(self, conversation_ids: Sequence[str]) -> None:
         """Removes the conversations with all that the library drew from them, and wipes their bytes.
@@ -102,7 +138,9 @@ class Library:
             logging.getLogger("toffee").warning(
                 "Another process is reading the library. The deleted text leaves the disk when that process ends."
             )
-        _clear_up_after(conversation_ids)
+        from toffee_app.llm import cache as llm_cache
+
+        llm_cache.clear()  # a model's cached replies quote conversations
 
     def can_regroup(self, entry: Entry | Conversation) -> bool:
         return entry.platform == regroup.PLATFORM
@@ -118,21 +156,3 @@ class Library:
         with transcripts.writing(self.database) as writer:
             writer.connection.execute("DELETE FROM imported_files")
             return regroup.join(writer, conversation_ids)
-
-
-def _clear_up_after(deleted: Sequence[str]) -> None:
-    """A model's cached replies quote conversations, so they go too. Memory is meant to outlast them, so it stays."""
-    from toffee_app.llm import cache as llm_cache
-    from toffee_app.memory import store as memory
-
-    llm_cache.clear()
-    log = logging.getLogger("toffee")
-    try:
-        for project in memory.load().projects:
-            for conversation_id in project.sources.keys() & deleted:
-                log.warning(
-                    f"The memory {project.name!r} still holds items from {conversation_id}. "
-                    "To erase them, run `toffee memory forget NAME --from ID`."
-                )
-    except ToffeeError as error:
-        log.warning(f"Memory was not checked for items from the deleted conversations. {error}")

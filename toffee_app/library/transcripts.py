@@ -11,6 +11,7 @@ import msgspec
 
 from parsers.model import Conversation, Turn
 from toffee_app.errors import ToffeeError
+from toffee_app.library import corrections
 from toffee_app.library.catalogue import Entry
 from toffee_app.library.database import Database
 from toffee_app.library.exchanges import exchange_time, indexed_text, split_exchanges
@@ -39,11 +40,14 @@ class Writer:
     def replace(self, old: Sequence[Conversation], new: Sequence[Conversation], origin: str = "") -> None:
         """Stores `new` in place of `old`. An exchange found in both keeps its id, wherever it has moved."""
         spare = self._stored_exchanges(old)
+        corrected = corrections.of_all(self.connection, old)
         for conversation in new:
             self._store(conversation, origin or conversation.id)
             for exchange in split_exchanges(conversation.turns):
                 same = spare.get(_wording(exchange)) if spare else None
                 self._store_exchange(conversation, exchange, same.pop(0)[0] if same else None)
+            if old:
+                corrections.save(self.connection, conversation, corrected)
         for gone in spare.values():
             for exchange_id, exchange in gone:
                 self.connection.execute("DELETE FROM exchanges WHERE id = ?", (exchange_id,))
