@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from parsers.model import Conversation
 from parsers.reader import read_source, read_text
 from toffee_app.errors import ToffeeError
-from toffee_app.library.catalogue import Entry, NoSuchConversation, choose, closeness, listing
+from toffee_app.library.catalogue import Entry, NoSuchConversation, SeveralConversations, choose, closeness, listing
 from toffee_app.library.location import library_exists
 
 Source = str | os.PathLike[str] | BinaryIO | Conversation | Iterable[Conversation]
@@ -94,9 +94,8 @@ def select(sources: Sequence[Source], names: Sequence[str] = ()) -> list[Convers
         if first is None:
             raise ToffeeError(f"There is no conversation with a typed message in {label}.")
         if len(entries) > 1 and not names:
-            raise ToffeeError(
-                f"There are {len(entries):,} conversations in {label}. "
-                f"Choose one with --conversation ID_OR_TITLE (`toffee read` lists them all):\n{listing(entries)}"
+            raise SeveralConversations(
+                f"There are {len(entries):,} conversations in {label}. Choose one by id or title:\n{listing(entries)}"
             )
         if len(entries) == 1 and (not names or len(sources) > 1):
             chosen.append(first)
@@ -108,7 +107,7 @@ class _Pool:
     """Looks through exports for the named conversations, keeping only the best candidates in memory."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[tuple[str, str], Entry] = {}
         self._best: dict[str, tuple[int, Conversation] | None] = dict.fromkeys(names)
 
     def scan(self, conversations: Iterable[Conversation]) -> tuple[list[Entry], Conversation | None]:
@@ -116,12 +115,12 @@ class _Pool:
         for conversation in conversations:
             first = first or conversation
             entries.append(entry := Entry.of(conversation))
-            self._entries[entry.id] = entry
+            self._entries[entry.id, entry.title] = entry
             for name, best in self._best.items():
                 rank = closeness(entry, name)
                 if rank > (best[0] if best else 0):
                     self._best[name] = (rank, conversation)
-                elif best and best[1].id == entry.id and entry.turns > len(best[1].turns):
+                elif best and (rank, entry.id) == (best[0], best[1].id) and entry.turns > len(best[1].turns):
                     self._best[name] = (best[0], conversation)
         return entries, first
 
@@ -132,7 +131,8 @@ class _Pool:
                 f"No conversation has the id or title {name!r}. There are:\n{listing(entries, name)}"
             )
         if best[1].id != name:
-            choose(entries, name, "the export")  # refuses a name that fits several
+            fitting = {entry.id: entry for entry in entries if closeness(entry, name) == best[0]}
+            choose(list(fitting.values()), name, "the export")  # refuses a name that fits several
         return best[1]
 
 
@@ -140,10 +140,9 @@ def _longest_versions(conversations: list[Conversation]) -> list[Conversation]:
     """One of each conversation, although two exports hold it. Different chats that claim one id are told apart."""
     unique: dict[str, Conversation] = {}
     for conversation in conversations:
-        known = unique.get(conversation.id)
-        if known and known.turns[0].content != conversation.turns[0].content:
-            conversation = replace(conversation, id=f"{conversation.id}~{len(unique)}")
-        elif known and len(known.turns) >= len(conversation.turns):
-            continue
+        if known := unique.get(conversation.id):
+            from toffee_app.library.copies import reconciled
+
+            conversation = reconciled(known, conversation) or replace(conversation, id=f"{known.id}~{len(unique)}")
         unique[conversation.id] = conversation
     return list(unique.values())

@@ -91,6 +91,10 @@ class NoSuchConversation(ToffeeError):
     """Nothing has that id or title."""
 
 
+class SeveralConversations(ToffeeError):
+    """An export holds several conversations, and none was named."""
+
+
 def table(entries: Sequence[Entry]) -> list[str]:
     """One aligned line for each entry."""
     id_width = max((len(entry.id) for entry in entries), default=0)

@@ -1,9 +1,12 @@
 """Review edits, in the order in which they were made."""
 
+import sqlite3
+
 import msgspec
 
 from parsers.model import Conversation
 from toffee_app.errors import ToffeeError
+from toffee_app.library import copies, transcripts
 from toffee_app.library.database import Database
 from toffee_app.library.edits import Edit
 
@@ -23,11 +26,12 @@ class EditLog:
                     UNION SELECT id FROM conversations WHERE origin = ?1
                 ) ORDER BY id""",
                 (conversation.id,),
-            )
+            ).fetchall()
+            foreign = {owner: _foreign_keys(connection, owner, conversation) for owner in {row[1] for row in rows}}
             return [
                 msgspec.structs.replace(msgspec.json.decode(json, type=Edit), id=edit_id, source=conversation.id)
                 for edit_id, owner, turn, json in rows
-                if owner == conversation.id or turn in keys
+                if (owner == conversation.id or turn in keys) and turn not in foreign[owner]
             ]
 
     def add(self, edit: Edit) -> int:
@@ -43,3 +47,11 @@ class EditLog:
     def remove(self, edit: Edit) -> None:
         with self._database.write() as connection:
             connection.execute("DELETE FROM edits WHERE id = ?", (edit.id,))
+
+
+def _foreign_keys(connection: sqlite3.Connection, owner: str, conversation: Conversation) -> set[str]:
+    """Message ids, such as 1, 2 and 3, that name other words in a different chat with the same id."""
+    stored = transcripts.load(connection, owner)
+    words = {turn.key: turn.content for turn in conversation.turns}
+    differing = {turn.key for turn in stored.turns if words.get(turn.key, turn.content) != turn.content}
+    return differing if differing and copies.reconciled(stored, conversation) is None else set()

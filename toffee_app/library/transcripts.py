@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 import msgspec
 
@@ -36,6 +37,17 @@ class Writer:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self.index_changes: list[tuple[str | int | None, ...]] = []
+
+    @cached_property
+    def threads_by_second(self) -> dict[int, list[str]]:
+        """The Gemini conversations that had an exchange in each second, when this was first asked."""
+        threads = defaultdict(list)
+        for second, conversation_id in self.connection.execute(
+            """SELECT CAST(time AS INTEGER), conversation FROM exchanges
+            WHERE conversation IN (SELECT id FROM conversations WHERE platform = 'gemini')"""
+        ):
+            threads[second].append(conversation_id)
+        return threads
 
     def replace(self, old: Sequence[Conversation], new: Sequence[Conversation], origin: str = "") -> None:
         """Stores `new` in place of `old`. An exchange found in both keeps its id, wherever it has moved."""

@@ -47,7 +47,7 @@ def test_an_answer_saved_half_written_is_completed_and_stays_so(library, message
 
 
 def test_the_newer_branch_wins_in_either_order(library):
-    old, new = chat("a", "b", "stale", "d", updated=1.0), chat("a", "b", "fresh", updated=2.0)
+    old, new = chat("a", "b", "stale", "d", created=1.0, updated=1.0), chat("a", "b", "fresh", created=1.0, updated=2.0)
     for conversation in (old, new, old):
         library.add([conversation])
     assert contents(library) == {"chat": ["a", "b", "fresh"]}
