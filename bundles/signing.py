@@ -46,8 +46,8 @@ def check_signature(document: Document, find_key: FindKey) -> None:
     key = find_key(str(signer))
     if key is None:
         raise UnknownKeyError(
-            f"signed with a key you do not have ({signer}); bring the key over with `toffee keys export` and "
-            "`toffee keys import`, or ask for a bundle sealed with --passphrase"
+            f"signed with a key you do not have ({signer}), so nothing shows that it is unchanged; "
+            "read it as unverified, or ask for a bundle sealed with a passphrase"
         )
     try:
         _mac(key, canonical({**document, "signature": header})).verify(bytes.fromhex(value))

@@ -25,8 +25,17 @@ from toffee_app.system.overwriting import refuse_overwriting
     help="Keep the text in one marked block of FILE, such as AGENTS.md, instead of printing it.",
 )
 @passphrase_option
+@click.option(
+    "--unverified", is_flag=True, help="Read a bundle signed with a key that you lack. Its text is marked unverified."
+)
 def inject_command(
-    path: Path, target: Target | None, budget: str | None, copy: bool, into: Path | None, passphrase: bool
+    path: Path,
+    target: Target | None,
+    budget: str | None,
+    copy: bool,
+    into: Path | None,
+    passphrase: bool,
+    unverified: bool,
 ) -> None:
     """Verify BUNDLE, then print its text for the next chat.
 
@@ -35,7 +44,7 @@ def inject_command(
     if into and copy:
         raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
     refuse_overwriting(into, [path])
-    bundle = open_bundle(path, passphrase)
+    bundle = open_bundle(path, passphrase, unverified)
     target = target or ("agents" if into else bundle.target)
     text = render(bundle, target, budget)
     if into:

@@ -6,7 +6,7 @@ import click
 
 from bundles.document import MAX_BYTES
 from bundles.model import Bundle
-from toffee_app.cli.console import show
+from toffee_app.cli.console import note, show
 from toffee_app.cli.handover import open_with_passphrase, passphrase_option
 from toffee_app.keys import bundle_files
 from toffee_app.system.plural import counted
@@ -16,11 +16,14 @@ bundle_argument = click.argument(
 )
 
 
-def open_bundle(path: Path, passphrase: bool) -> Bundle:
-    """The verified bundle in a file or, for "-", on stdin."""
+def open_bundle(path: Path, passphrase: bool, unverified: bool = False) -> Bundle:
+    """The bundle in a file or, for "-", on stdin. Only with `unverified` may its key be one that is not here."""
     with click.open_file(path, "rb") as file:
         data = file.read(MAX_BYTES + 1)  # once: a pipe cannot be read again after asking for a passphrase
-    return open_with_passphrase(lambda secret: bundle_files.loads(data, secret), passphrase)
+    bundle = open_with_passphrase(lambda secret: bundle_files.loads(data, secret, unverified=unverified), passphrase)
+    if bundle.signature is None:
+        note("Unverified: this bundle was signed with a key you do not have, so anyone may have written or changed it.")
+    return bundle
 
 
 @click.command()

@@ -87,3 +87,30 @@ def test_a_sealed_bundle_asks_for_its_passphrase(toffee):
     result = toffee("inject", sealed, "--passphrase", stdin="open sesame\n")
     assert "DECIDED: Use PostgreSQL" in result.stdout
     assert "open sesame" not in result.output
+
+
+def test_a_bundle_is_never_its_own_or_another_bundles_context_file(toffee, path, tmp_path, bundle):
+    before = path.read_bytes()
+    assert "also the input" in toffee("inject", path, "--into", path).stderr
+    save(bundle, tmp_path / "other.toffee")
+    assert "would damage" in toffee("inject", tmp_path / "other.toffee", "--into", path).stderr
+    assert path.read_bytes() == before
+
+
+def test_a_teammate_reads_a_bundle_only_by_asking_and_is_told(toffee, path, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOFFEE_HOME", str(tmp_path / "teammate"))
+    for command in ("inject", "verify"):
+        refused = toffee(command, path)
+        assert (refused.exit_code, refused.stdout) == (1, "")
+        assert "unverified" in refused.stderr
+        assert "export" not in refused.stderr
+    read = toffee("inject", path, "--unverified")
+    assert "Keep table 1 " in read.stdout
+    assert "unverified" in read.stdout.lower()
+    assert read.stderr.startswith("Unverified:")
+
+
+def test_the_flag_neither_marks_an_intact_bundle_nor_opens_a_changed_one(toffee, path):
+    assert toffee("inject", path, "--unverified").output == toffee("inject", path).output
+    path.write_bytes(path.read_bytes().replace(b"table 1 ", b"table 9 "))
+    assert "changed" in toffee("inject", path, "--unverified").stderr

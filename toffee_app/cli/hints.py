@@ -1,0 +1,16 @@
+"""The flags that get past a failure. The layers below name none, since the terminal app and the API share them."""
+
+from bundles.errors import UnknownKeyError
+from toffee_app.library.catalogue import SeveralConversations
+
+_HINTS = {
+    UnknownKeyError: "`toffee inject BUNDLE --unverified` reads it; `toffee pack --passphrase` seals one.",
+    SeveralConversations: "Name it with --conversation ID_OR_TITLE. `toffee read` lists them all.",
+}
+
+
+def with_hint(error: Exception) -> str:
+    message = str(error)
+    if (hint := _HINTS.get(type(error))) is None:
+        return message
+    return f"{message}\n{hint}" if "\n" in message else f"{message.rstrip('.')}. {hint}"
