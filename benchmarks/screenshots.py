@@ -8,7 +8,6 @@ import os
 import re
 import tempfile
 from pathlib import Path
-from unittest.mock import patch
 
 from toffee_app.handoff.sources import sample_export
 from toffee_app.library.store import Library
@@ -49,9 +48,9 @@ def longest_python(row):
     return row.item.language == "python", row.standing is INCLUDED, len(row.item.text)
 
 
-async def main(home):
+async def main():
     FOLDER.mkdir(exist_ok=True)
-    with Library() as library, patch("toffee_app.tui.screens.start.downloads_folder", lambda: home):
+    with Library() as library:
         await shoot(library, "start", size=(80, 24))
         library.add(sample_export())
         Searcher(library).index()
@@ -63,5 +62,5 @@ async def main(home):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["TOFFEE_HOME"] = folder
-        asyncio.run(main(Path(folder)))
+        os.environ["TOFFEE_HOME"] = os.environ["TOFFEE_DOWNLOADS"] = folder
+        asyncio.run(main())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from parsers.agents import aider, claude_code, codex, gemini_cli
-from parsers.chats import aistudio, chatgpt, claude, deepseek, grok, lookalikes, messages, openwebui, takeout
+from parsers.chats import aistudio, captured, chatgpt, claude, deepseek, grok, lookalikes, messages, openwebui, takeout
 from parsers.copied import transcript
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -42,6 +42,7 @@ class Text(NamedTuple):
 
 
 JSON_FORMATS: tuple[Document | Log, ...] = (
+    Document(captured.recognises, captured.read),
     Log(claude_code.recognises, claude_code.read),
     Log(codex.recognises, codex.read),
     Log(gemini_cli.recognises, gemini_cli.read),

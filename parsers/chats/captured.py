@@ -30,6 +30,7 @@ def read(record: Record, origin: Origin) -> Conversation:
         conversation.id = conversation.id and f"{conversation.id}-part"
         lack = "only what the page showed, which may lack turns" if page else "the chat without its beginning"
         origin.note(f"The bookmark saved {lack}: {problem}.")
+        conversation.missing.append("any turns that the page had not loaded" if page else "the chat's beginning")
     return conversation
 
 

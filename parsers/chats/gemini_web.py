@@ -39,8 +39,7 @@ def read(pages: list[Any], title: str, origin: Origin) -> Conversation:
         answer = _answer(draft, origin)
         turns.add("assistant", answer, id=string(_at(draft, _DRAFT_ID)), timestamp=sent)
         unread += (not prompt and not files) + (not answer)
-    if unread:
-        origin.note(f"{unread} of the chat's messages had no text where Toffee expects it. Gemini may have changed.")
+    origin.lose("message(s) with no text where Gemini used to put it", unread)
     return Conversation("", _SITE_NAME.sub("", title), "gemini", turns.done())
 
 

@@ -36,6 +36,7 @@ SECTIONS = {
         "mcp": ("mcp", "Serve Toffee over MCP"),
     },
     "Set-up": {
+        "bookmarklet": ("bookmarklet", "Get the bookmark that saves an open chat in one click"),
         "keys": ("keys", "Export, import and rotate signing keys"),
         "completion": ("completion", "Print the shell completion script"),
     },

@@ -8,6 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+# As the bookmarklet names its download, and whatever a browser adds to a name that is taken.
+CAPTURE_NAME = re.compile(r"toffee-(chatgpt|claude|gemini)-\d.*\.json")
+
 _NEWEST_FILES = 60
 _OFFERED = 6
 _HEAD_BYTES = 4096
@@ -21,6 +24,8 @@ _EXPORT_FIELD = re.compile(rb'"(?:mapping|chat_messages|chunkedPrompt|safeHtmlIt
 
 
 def downloads_folder() -> Path:
+    if chosen := os.environ.get("TOFFEE_DOWNLOADS"):
+        return _path(chosen)
     from platformdirs import user_downloads_path
 
     return user_downloads_path()
@@ -44,6 +49,8 @@ def _looks_like_export(path: Path) -> bool:
             return any(path.glob("conversations*.json")) or any(path.glob("*/Gemini*/"))
         if not path.is_file():
             return False
+        if CAPTURE_NAME.fullmatch(path.name):
+            return True
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
                 return any(_EXPORT_NAME.search(name) for name in archive.namelist())

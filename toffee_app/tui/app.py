@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
+import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib.resources import files
@@ -15,6 +17,7 @@ from textual.binding import BindingType
 from textual.filter import LineFilter, NoColor
 from textual.screen import ModalScreen, Screen
 
+from toffee_app.handoff.bookmarklet import captures
 from toffee_app.library.store import Library
 from toffee_app.settings import Settings
 from toffee_app.tui import theme
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
 
 _NO_COLOUR = (NoColor(),)
+_DOWNLOADS_INTERVAL = 0.7
 _INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting for has the processor
 
 
@@ -50,6 +54,7 @@ class ToffeeApp(Shell):
     def __init__(self, library: Library, chosen: Settings | None = None, opening: Opening = None) -> None:
         super().__init__(library, chosen)
         self._opening = opening
+        self._captured_until = time.time()
         self._notices = _Notices(self)
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = theme.DARK_PALETTE, theme.LIGHT_PALETTE
@@ -72,6 +77,7 @@ class ToffeeApp(Shell):
             self.open_paths([self._opening])
         elif self._opening:
             self.import_sources([self._opening])
+        self.set_interval(_DOWNLOADS_INTERVAL, self._look_in_downloads)
 
     def on_unmount(self) -> None:
         logging.getLogger("toffee").removeHandler(self._notices)
@@ -167,6 +173,15 @@ class ToffeeApp(Shell):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (action in SECTIONS and isinstance(self.screen, ModalScreen))
+
+    async def _look_in_downloads(self) -> None:
+        """Opens what the bookmark has saved since the app began. An open dialog is left to finish first."""
+        found = await asyncio.to_thread(captures)
+        new = [path for path, saved in found.items() if self._captured_until < saved <= time.time()]
+        if new and not isinstance(self.screen, ModalScreen):
+            self._captured_until = found[new[-1]]
+            self.clear_notifications()
+            self.import_sources(new)
 
     def _home(self, at: Sequence[str] = ()) -> Screen[None]:
         if (catalogue := self.library.catalogue()).entries:

@@ -41,9 +41,10 @@ class Shell(App[None]):
         with self.explaining():
             self.index.start()
 
-    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+    def tell(self, message: str, severity: SeverityLevel = "information", *, lasting: bool = False) -> None:
         """Messages neither repeat nor pile up over the screen."""
-        timeout, now = _NOTE_SECONDS if severity == "information" else _ERROR_SECONDS, time.monotonic()
+        timeout = _NOTE_SECONDS if severity == "information" and not lasting else _ERROR_SECONDS
+        now = time.monotonic()
         self._told = {told: until for told, until in self._told.items() if until > now}
         if message in self._told or len(self._told) >= _MOST_MESSAGES:
             self._told.clear()

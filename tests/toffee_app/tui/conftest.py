@@ -15,7 +15,7 @@ def anyio_backend():
 def downloads(tmp_path, monkeypatch):
     folder = tmp_path / "Downloads"
     folder.mkdir()
-    monkeypatch.setattr("toffee_app.tui.screens.start.downloads_folder", lambda: folder)
+    monkeypatch.setenv("TOFFEE_DOWNLOADS", str(folder))
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
     return folder

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from tests.chats import chat
+from tests.toffee_app.bookmarklet.sites import chatgpt_tree
 from tests.toffee_app.tui.driving import PATIENCE, using
 from toffee_app.handoff.sources import sample_export
 
@@ -81,3 +82,24 @@ def test_without_a_terminal_the_command_says_what_to_use(toffee, toffee_home):
     assert "needs a terminal" in result.stderr
     assert "toffee pack" in result.stderr
     assert not toffee_home.exists()
+
+
+async def test_what_the_bookmark_saves_opens_by_itself_but_not_over_a_dialog(empty_library, downloads, monkeypatch):
+    def download(name):
+        capture = {"toffee_capture": 1, "site": "chatgpt", "id": name, "pages": [chatgpt_tree() | {"title": name}]}
+        (downloads / f"toffee-chatgpt-2026 {name}.json").write_text(json.dumps(capture), encoding="utf-8")
+
+    monkeypatch.setattr("toffee_app.tui.app._DOWNLOADS_INTERVAL", 0.02)
+    monkeypatch.setattr("toffee_app.handoff.bookmarklet.open_page", lambda: "Drag the button")
+    download("Earlier")
+    async with using(empty_library, size=(80, 24)) as person:
+        await person.sees("Earlier.json")
+        await person.press("b")
+        await person.sees("Drag the button")
+        await person.press("p")
+        download("Glazes")
+        await person.pilot.pause(0.2)
+        assert empty_library.entries() == []
+        await person.press("escape")
+        await person.sees("Review  Glazes")
+    assert [entry.title for entry in empty_library.entries()] == ["Glazes"]

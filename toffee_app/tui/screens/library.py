@@ -11,6 +11,7 @@ from textual.widgets import Input
 
 from parsers.model import Conversation
 from toffee_app.errors import ToffeeError
+from toffee_app.handoff.deleting import delete_conversations
 from toffee_app.handoff.export_paths import dropped_paths
 from toffee_app.library.catalogue import Catalogue, Entry
 from toffee_app.system.plural import counted
@@ -136,7 +137,9 @@ class LibraryScreen(Page):
         def delete(_: bool) -> None:
             ids = [entry.id for entry in chosen]
             self.query_one(TopBar).say("Deleting…")
-            self.in_background("delete", lambda: self.library.delete(ids), lambda _: self._changed("Deleted."))
+            self.in_background(
+                "delete", lambda: delete_conversations(self.library, ids), lambda _: self._changed("Deleted.")
+            )
 
         self.ask(Confirm(f"Delete {counted(len(chosen), 'conversation')}?", question, "Delete"), delete)
 

@@ -12,6 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from toffee_app.handoff import bookmarklet
 from toffee_app.handoff.export_paths import downloads_folder, likely_exports
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
@@ -48,13 +49,14 @@ class StartScreen(Page):
         key("start.choose", "enter", "Choose", "Take the highlighted way in", show=True),
         key("start.file", "f", "File", "Choose a file or a folder", show=True),
         key("start.paste", "p", "Paste", "Import a chat that you copied", show=True),
+        key("start.bookmarklet", "b", "Bookmark", "Get the bookmark that saves an open chat in one click", show=True),
         key("start.sample", "s", "Sample", "Import the sample conversation", show=True),
     ]
 
     def compose(self) -> ComposeResult:
         self._ways = Rows[_Way](lambda way: [Line(way.name, "bold", " ", tail=way.note)], row_height=1, id="ways")
         guide = Text("\n").join(Text.assemble((f" {name:10}", "bold"), steps) for name, steps in _GUIDE.items())
-        guide.append("\n Give Toffee the zip as it comes. For one chat, pasting is quicker.", MUTED)
+        guide.append("\n Give Toffee the zip as it comes. For one chat, the bookmark is quicker.", MUTED)
         yield TopBar("Import" if len(self.app.screen_stack) > 2 else "Welcome")
         with Vertical(id="welcome"):
             yield Static(
@@ -89,6 +91,9 @@ class StartScreen(Page):
     def action_paste(self) -> None:
         self.ask(PasteChat(), self.toffee.take_paste)
 
+    def action_bookmarklet(self) -> None:
+        self.toffee.tell(bookmarklet.open_page(), lasting=True)
+
     def action_sample(self) -> None:
         from toffee_app.handoff.sources import sample_export
 
@@ -97,6 +102,7 @@ class StartScreen(Page):
     def _offer(self, exports: list[Path]) -> None:
         ways = [_Way(path.name, "found in Downloads", partial(self.toffee.open_paths, [path])) for path in exports]
         ways += [
+            _Way("Save a chat in one click", "a bookmark for ChatGPT, Claude and Gemini", self.action_bookmarklet),
             _Way("Choose a file", "an export, a saved page or a log", self.action_file),
             _Way("Paste a chat", "select all in the chat, and copy", self.action_paste),
             _Way("Try the sample", "no export needed", self.action_sample),
