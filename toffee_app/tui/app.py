@@ -27,6 +27,7 @@ from toffee_app.tui.shell import Shell
 from toffee_app.tui.widgets.top_bar import SECTIONS
 
 if TYPE_CHECKING:
+    from parsers.copied.split import Split
     from toffee_app.library.importing import Importable, ImportReport
 
 Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation's id
@@ -196,7 +197,13 @@ class ToffeeApp(Shell):
         if section:
             self.push_screen(section)
 
-    def _imported(self, report: ImportReport | None) -> None:
+    def _imported(self, report: ImportReport | Split | None) -> None:
+        from parsers.copied.split import Split
+        from toffee_app.tui.screens.speakers import SpeakersScreen
+
+        if isinstance(report, Split):
+            self.push_screen(SpeakersScreen(report))
+            return
         if report is None or not report.ids:
             return
         self.show_library(report.ids)

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from threading import Event
 from typing import ClassVar
@@ -11,6 +13,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 
+from parsers.copied.split import Split
 from toffee_app.handoff.export_paths import completions, typed_path
 from toffee_app.library.importing import Importable, Importer, ImportReport
 from toffee_app.library.store import Library
@@ -108,8 +111,8 @@ class PasteChat(Dialog[str]):
         self.answer(clipboard.paste())
 
 
-class Importing(Dialog[ImportReport]):
-    """Stopping keeps what has been imported so far."""
+class Importing(Dialog[ImportReport | Split]):
+    """Stopping keeps what has been imported so far. A page whose speakers are a guess is handed back unimported."""
 
     HINT = "esc stop"
 
@@ -135,6 +138,9 @@ class Importing(Dialog[ImportReport]):
 
     @work(thread=True)
     def _import(self) -> None:
+        if split := _guessed_split(self._sources):
+            self.call_later(self._finish, [], split)
+            return
         failures = []
         for source in self._sources:
             try:
@@ -150,13 +156,26 @@ class Importing(Dialog[ImportReport]):
         elif read := self._importer.report.read:
             self._status.update(f"Read {counted(read, 'conversation')} so far…")
 
-    def _finish(self, failures: list[str]) -> None:
+    def _finish(self, failures: list[str], split: Split | None = None) -> None:
         if not self.is_active:  # the palette is open above
-            self.set_timer(0.1, lambda: self._finish(failures))
+            self.set_timer(0.1, lambda: self._finish(failures, split))
             return
         report = self._importer.report
         for failure in failures:
             self.toffee.complain(failure)
         if report.warnings:
             self.toffee.tell("\n".join(report.warnings[:_SHOWN_WARNINGS]), "warning")
-        self.answer(report)
+        self.answer(split if split and not self._stop.is_set() else report)
+
+
+def _guessed_split(sources: Sequence[Importable]) -> Split | None:
+    """Only for one paste or one text file: an archive or a folder holds other chats too."""
+    from parsers.reader import guessed_split
+
+    with suppress(*PROBLEMS):  # the import will meet the same problem, and explain it
+        match sources:
+            case [BytesIO() as pasted]:
+                return guessed_split(pasted.getvalue().decode(errors="replace"))
+            case [Path() as path] if path.suffix.lower() in ("", ".txt", ".md") and path.is_file():
+                return guessed_split(path)
+    return None
