@@ -1,25 +1,40 @@
 """The person's defaults, in one TOML file."""
 
 import logging
-import re
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Struct
 
+from bundles.budget import parse_budget
 from bundles.model import TARGETS, Target
 from toffee_app.errors import ToffeeError
 from toffee_app.system.locations import config_dir
 
+_Text = Annotated[str, Meta(pattern=r"\S")]
+
 
 class Settings(Struct, frozen=True):
-    target: Target = "markdown"
-    budget: int | str | None = None  # tokens, or a share such as "25%"
-    theme: str = "dark"
-    llm: str = ""  # PROVIDER:MODEL, for when the person asks for an LLM
-    keys: dict[str, str] = {}  # a binding's id in the terminal app -> its keys, comma-separated
+    """Each description completes "NAME must be"."""
+
+    target: Annotated[Target, Meta(description=f"one of {', '.join(TARGETS)}")] = "markdown"
+    budget: Annotated[
+        int | str | None, Meta(description='a number of tokens such as 4000, or a share such as "25%"')
+    ] = None
+    theme: Annotated[_Text, Meta(description='the name of a theme, such as "dark" or "light"')] = "dark"
+    # Its form is checked when a model is asked for, so that a slip here stops nothing else.
+    llm: Annotated[str, Meta(description='PROVIDER:MODEL, such as "ollama:llama3.2"')] = ""
+    # A binding's id in the terminal app -> its keys, comma-separated.
+    keys: Annotated[dict[str, _Text], Meta(description='a table of bindings and keys, such as review.drop = "x"')] = {}
+
+    def __post_init__(self) -> None:
+        if self.budget is not None:
+            parse_budget(str(self.budget))
+
+
+_NAMES = Settings.__struct_fields__
 
 
 def path() -> Path:
@@ -28,10 +43,10 @@ def path() -> Path:
 
 def load() -> Settings:
     values = _parse(_read())
-    for name in values.keys() - _CHECKS.keys():
+    for name in values.keys() - set(_NAMES):
         # Not an error: a newer Toffee may have written it.
-        logging.getLogger("toffee").warning(f"{path()}: {name!r} is ignored; the settings are {', '.join(_CHECKS)}.")
-    return Settings(**{name: _checked(name, value) for name, value in values.items() if name in _CHECKS})
+        logging.getLogger("toffee").warning(f"{path()}: {name!r} is ignored; the settings are {', '.join(_NAMES)}.")
+    return Settings(**{name: _checked(name, value) for name, value in values.items() if name in _NAMES})
 
 
 def save(**changes: Any) -> None:
@@ -44,8 +59,8 @@ def save(**changes: Any) -> None:
     _parse(text)
     document = tomlkit.parse(text)
     for name, value in changes.items():
-        if name not in _CHECKS:
-            raise ToffeeError(f"There is no setting {name!r}; the settings are {', '.join(_CHECKS)}.")
+        if name not in _NAMES:
+            raise ToffeeError(f"There is no setting {name!r}; the settings are {', '.join(_NAMES)}.")
         if value is None:
             document.pop(name, None)
         elif isinstance(value := _checked(name, value), dict) and isinstance(table := document.get(name), dict):
@@ -77,15 +92,16 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    is_valid, expected = _CHECKS[name]
     if name == "target" and isinstance(value, str):
         value = value.lower()
     if name == "keys" and isinstance(value, dict):
         value = _flattened(value)
-    if not is_valid(value):
-        # The value is not repeated: people put API keys in the wrong place.
-        raise ToffeeError(f"{path()}: {name} must be {expected}.")
-    return value
+    try:
+        return getattr(msgspec.convert({name: value}, Settings), name)
+    except msgspec.ValidationError:
+        # msgspec's message can repeat the value, and people put API keys in the wrong place.
+        expected = Settings.__annotations__[name].__metadata__[-1].description
+        raise ToffeeError(f"{path()}: {name} must be {expected}.") from None
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -94,32 +110,3 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in table.items():
         flat |= _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat
-
-
-def _is_budget(value: Any) -> bool:
-    from bundles.budget import parse_budget
-
-    try:
-        parse_budget(str(value))
-    except ValueError:
-        return False
-    return type(value) in (int, str)
-
-
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and bool(value.strip())
-
-
-_CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "target": (lambda value: value in TARGETS, f"one of {', '.join(TARGETS)}"),
-    "budget": (_is_budget, 'a number of tokens such as 4000, or a share such as "25%"'),
-    "theme": (_is_text, 'the name of a theme, such as "dark" or "light"'),
-    "llm": (
-        lambda value: isinstance(value, str) and bool(re.fullmatch(r"([\w-]+:\S+)?", value)),
-        'PROVIDER:MODEL, such as "ollama:llama3.2"',
-    ),
-    "keys": (
-        lambda value: isinstance(value, dict) and all(map(_is_text, value.values())),
-        'a table of bindings and keys, such as review.drop = "x"',
-    ),
-}

@@ -33,7 +33,9 @@ def test_a_binding_id_needs_no_quotes():
         ("budget = -5", "budget must be"),
         ("budget = true", "budget must be"),
         ("budget = 25%", "line 1"),
-        ('llm = "ollama"', "PROVIDER:MODEL"),
+        ('budget = "lots"', "budget must be"),
+        ("llm = 3", "PROVIDER:MODEL"),
+        ('theme = " "', "theme must be"),
         ("theme = 3", "theme must be"),
         ("[keys]\ndrop = 1", "keys must be"),
     ],
@@ -61,3 +63,16 @@ def test_a_bad_value_is_not_saved():
     with pytest.raises(ToffeeError):
         settings.save(budget="lots")
     assert not settings.path().exists()
+
+
+def test_a_bad_value_is_not_repeated():
+    write('target = "walnut"')
+    with pytest.raises(ToffeeError) as raised:
+        settings.load()
+    assert "walnut" not in str(raised.value)
+
+
+@pytest.mark.parametrize("name", ["llama.cpp:qwen", "llama.cpp", "ollama"])
+def test_the_llm_setting_never_stops_a_local_pack(toffee, name):
+    write(f'llm = "{name}"')
+    assert toffee("pack", "--sample").exit_code == 0
