@@ -36,7 +36,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
+        self._connections: dict[sqlite3.Connection, threading.Thread] = {}
         try:
             with self._explained():
                 self._create()
@@ -69,7 +69,7 @@ class Database:
 
     def close(self) -> None:
         while self._connections:
-            self._connections.pop().close()
+            self._connections.popitem()[0].close()
         self._local = threading.local()
 
     def _create(self) -> None:
@@ -98,6 +98,7 @@ class Database:
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
         if connection is None:
+            self._close_orphans()
             # In a read-only folder SQLite cannot make its log files, and opens only what it is told cannot change.
             frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
             connection = sqlite3.connect(
@@ -107,11 +108,17 @@ class Database:
                 isolation_level=None,
                 check_same_thread=False,
             )
-            self._connections.append(connection)
+            self._connections[connection] = threading.current_thread()
             for pragma in ("foreign_keys = ON", "secure_delete = ON", "cache_size = -16000", "synchronous = FULL"):
                 _patiently(connection, f"PRAGMA {pragma}")
             self._local.connection = connection
         return connection
+
+    def _close_orphans(self) -> None:
+        """A server's worker threads come and go, and each would leave its files open."""
+        for connection, thread in self._connections.copy().items():
+            if not thread.is_alive() and self._connections.pop(connection, None):
+                connection.close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
