@@ -10,5 +10,8 @@ def main() -> None:
         hook(sys.argv[2:])
         return
     from toffee_app.cli.main import cli
+    from toffee_app.cli.windows_paths import expanded
+    from toffee_app.system import host
 
-    cli(prog_name="toffee")
+    # Given its arguments, click does not expand them itself, which on Windows it does to all, quoted or not.
+    cli(expanded(cli, sys.argv[1:]) if host.WINDOWS else sys.argv[1:], prog_name="toffee")

@@ -17,4 +17,5 @@ def completion_command(context: click.Context, shell: str) -> None:
     zsh, in ~/.zshrc:    eval "$(toffee completion zsh)"
     fish:                toffee completion fish > ~/.config/fish/completions/toffee.fish
     """
-    click.echo(_SHELLS[shell](context.find_root().command, {}, "toffee", "_TOFFEE_COMPLETE").source())
+    script = _SHELLS[shell](context.find_root().command, {}, "toffee", "_TOFFEE_COMPLETE").source()
+    click.echo(script.encode())  # as text it would get CRLF on Windows, which no shell takes

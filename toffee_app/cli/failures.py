@@ -4,12 +4,14 @@ import errno
 import io
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
 from toffee_app.cli.console import printable
+from toffee_app.system import host
 
 
 def prepare_streams() -> None:
@@ -32,18 +34,27 @@ def explained() -> Iterator[None]:
     except MemoryError:
         raise click.ClickException("There is not enough memory for this.") from None
     except OSError as error:
-        if error.errno == errno.EPIPE:
-            raise  # click ends quietly on a closed pipe
+        if _is_closed_pipe(error):
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None  # click ends quietly on this
         place = f"{error.filename}: " if error.filename else ""
         raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
     except (click.ClickException, click.exceptions.Exit):
         raise  # before the import below, which --help does not need
     except Exception as error:
+        from toffee_app.cli.hints import with_hint
         from toffee_app.errors import USER_ERRORS
 
         if not isinstance(error, USER_ERRORS):
             raise
-        raise click.ClickException(printable(str(error))) from None
+        raise click.ClickException(printable(with_hint(error))) from None
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows says EINVAL, as it does for much else, so there it counts only if it came from printing."""
+    if host.WINDOWS and error.errno == errno.EINVAL:
+        printers = (click.echo.__code__, _flush.__code__)
+        return any(frame.f_code in printers for frame, _ in traceback.walk_tb(error.__traceback__))
+    return error.errno == errno.EPIPE
 
 
 def _flush() -> None:

@@ -11,6 +11,7 @@ import click
 from toffee_app.agents.output.capture import Capture
 from toffee_app.agents.output.observations import ObservationStore
 from toffee_app.agents.output.observe import observe
+from toffee_app.agents.output.utf8 import utf8_chunks
 from toffee_app.cli.console import note, show
 from toffee_app.system.locations import data_dir
 
@@ -51,7 +52,7 @@ def squeeze_command(file: BinaryIO, exit_code: int | None) -> None:
         raise click.UsageError("Pipe some output in, as in: make 2>&1 | toffee squeeze")
     capture = Capture()
     try:
-        while chunk := getattr(file, "read1", file.read)(1 << 16):
+        for chunk in utf8_chunks(getattr(file, "read1", file.read)):
             capture.add(chunk)
     except KeyboardInterrupt:
         _print_observed(capture, "", exit_code, outline=True)

@@ -4,13 +4,13 @@ import base64
 import os
 import shutil
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from toffee_app.errors import ToffeeError
+from toffee_app.system import host
 
-TERMINAL = Path("CONOUT$" if sys.platform == "win32" else "/dev/tty")
+TERMINAL = Path("CONOUT$" if host.WINDOWS else "/dev/tty")
 # Terminals cut or drop longer OSC 52 sequences without saying so.
 MAX_TERMINAL_BYTES = 74_000
 SCREEN_PIECE = 700  # GNU screen passes on at most 768 bytes at a time
@@ -33,7 +33,7 @@ def copy(text: str) -> str:
     if len(data) > MAX_TERMINAL_BYTES:
         raise ToffeeError(
             f"cannot copy: a terminal's clipboard takes {MAX_TERMINAL_BYTES:,} bytes and this is {len(data):,}; "
-            "lower --budget, or redirect the output to a file"
+            "lower the budget, or save the text to a file"
         )
     # Unlike the escape sequence, this works with tmux's default settings.
     if os.environ.get("TMUX") and _run(("tmux", "load-buffer", "-w", "-"), data):
@@ -43,7 +43,7 @@ def copy(text: str) -> str:
     if _send_to_terminal(data):
         return "Sent to your terminal's clipboard. If pasting gives nothing, the terminal lacks OSC 52."
     raise ToffeeError(
-        "cannot copy: there is no clipboard or terminal here; redirect the output to a file "
+        "cannot copy: there is no clipboard or terminal here; save the text to a file "
         "(a Linux desktop needs wl-clipboard, xclip or xsel)"
     )
 
@@ -51,15 +51,14 @@ def copy(text: str) -> str:
 def paste() -> str:
     import pyperclip
 
-    instead = "save the chat to a file, or pipe it in with - as the source"
+    instead = "save the chat to a file and open that"
     if _over_ssh() and not os.environ.get("DISPLAY"):
         raise ToffeeError(f"cannot read your clipboard over SSH; {instead}")
     try:
         text: str = pyperclip.paste()
-    except (pyperclip.PyperclipException, OSError, UnicodeError):
-        raise ToffeeError(
-            f"cannot read a clipboard here (Linux needs wl-clipboard, xclip or xsel); {instead}"
-        ) from None
+    except Exception:  # under WSL, pyperclip raises a bare Exception for anything that PowerShell says
+        needs = "" if host.WINDOWS or host.MACOS or _in_wsl() else " (Linux needs wl-clipboard, xclip or xsel)"
+        raise ToffeeError(f"cannot read a clipboard here{needs}; {instead}") from None
     if not text.strip():
         raise ToffeeError("the clipboard holds no text; copy the chat first")
     return text
@@ -69,16 +68,24 @@ def _over_ssh() -> bool:
     return any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_TTY"))
 
 
-def _copy_on_desktop(text: str, data: bytes) -> bool:
-    # pyperclip ignores these tools' failures, and lets them hold our output open while they serve the text.
-    if sys.platform not in ("win32", "darwin") and not os.environ.get("WSL_DISTRO_NAME"):
-        return any(os.environ.get(display) and _run(command, data) for display, command in DISPLAY_TOOLS)
-    import pyperclip
+def _in_wsl() -> bool:
+    return bool(os.environ.get("WSL_DISTRO_NAME"))
 
-    with suppress(pyperclip.PyperclipException, OSError):
-        pyperclip.copy(text)
+
+def _copy_on_desktop(text: str, data: bytes) -> bool:
+    if host.WINDOWS:
+        import pyperclip
+
+        with suppress(pyperclip.PyperclipException, OSError):
+            pyperclip.copy(text)
+            return True
+        return False
+    # pyperclip ignores these tools' failures, and lets them hold our output open while they serve the text.
+    if host.MACOS:
+        return _run(("pbcopy",), data)
+    if _in_wsl() and _run(("clip.exe",), text.encode("utf-16le", errors="replace")):
         return True
-    return False
+    return any(os.environ.get(display) and _run(command, data) for display, command in DISPLAY_TOOLS)
 
 
 def _run(command: tuple[str, ...], data: bytes) -> bool:

@@ -1,5 +1,6 @@
 """The system keyring, with a deadline: a locked one can wait for ever on a dialog that nobody sees."""
 
+import logging
 import queue
 import threading
 from collections.abc import Callable
@@ -8,7 +9,8 @@ from toffee_app.errors import ToffeeError
 from toffee_app.system.locations import home_override
 
 SERVICE = "toffee"
-DEADLINE_SECONDS = 15.0
+NOTICE_SECONDS = 3.0
+DEADLINE_SECONDS = 60.0  # time to find the unlock dialog and type a password
 
 
 def fetch(key_id: str) -> str | None:
@@ -23,12 +25,18 @@ def fetch(key_id: str) -> str | None:
 
 
 def store(key_id: str, secret: str) -> bool:
-    """False if there is no keyring to keep it."""
+    """False if there is no keyring, or it will not keep the secret, as over SSH on macOS and Windows."""
 
     def write() -> str | None:
         import keyring
+        from keyring.errors import KeyringLocked
 
-        keyring.set_password(SERVICE, key_id, secret)
+        try:
+            keyring.set_password(SERVICE, key_id, secret)
+        except KeyringLocked:
+            raise  # the person can unlock it, or has said no
+        except Exception:  # each backend refuses with errors of its own
+            return None
         return keyring.get_password(SERVICE, key_id)  # a disabled keyring accepts everything and keeps nothing
 
     return _ask(write) == secret
@@ -47,9 +55,13 @@ def _ask(request: Callable[[], str | None]) -> str | None:
         except Exception as error:  # each backend has errors of its own
             answers.put(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    worker.join(NOTICE_SECONDS)
+    if worker.is_alive():
+        logging.getLogger("toffee").warning("Waiting for the system keyring. If it shows a dialog, unlock it there.")
     try:
-        answer = answers.get(timeout=DEADLINE_SECONDS)
+        answer = answers.get(timeout=DEADLINE_SECONDS - NOTICE_SECONDS)
     except queue.Empty:
         answer = TimeoutError()
     if isinstance(answer, NoKeyringError | InitError):
@@ -57,6 +69,6 @@ def _ask(request: Callable[[], str | None]) -> str | None:
     if isinstance(answer, Exception):
         raise ToffeeError(
             f"the system keyring is locked or not answering ({type(answer).__name__}); "
-            "unlock it and try again, or use --passphrase, which needs no key"
+            "unlock it and try again, or seal the bundle with a passphrase, which needs no key"
         )
     return answer

@@ -4,10 +4,14 @@ import errno
 import glob
 import os
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
 
+from toffee_app.system import host
+
 _NAME_CHARS = 40  # of a temporary file's name, which must not grow past the system's limit
+_RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes, private: bool = False) -> None:
@@ -50,12 +54,22 @@ def _replace(target: Path, data: bytes, private: bool) -> None:
                 os.chown(temporary, before.st_uid, before.st_gid)
         if before and not private:
             temporary.chmod(stat.S_IMODE(before.st_mode))
-        temporary.replace(target)
+        _rename(temporary, target)
     except BaseException:
         with suppress(OSError):
             temporary.unlink()
         raise
     _sync_folder(target.parent)
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either file open, which is seldom for long."""
+    for wait in _RETRY_SECONDS if host.WINDOWS else ():
+        with suppress(PermissionError):
+            temporary.replace(target)
+            return
+        time.sleep(wait)
+    temporary.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:

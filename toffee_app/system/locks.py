@@ -7,7 +7,7 @@ from pathlib import Path
 from toffee_app.errors import ToffeeError
 from toffee_app.system.files import remove_leftovers
 
-PATIENCE = 40  # seconds; the holder may be waiting for a keyring
+PATIENCE = 70  # seconds; the holder may be waiting for a keyring
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import pytest
 
 from toffee_app.errors import ToffeeError
 from toffee_app.handoff import clipboard
+from toffee_app.system import host
 
 TEXT = "Café 商店 🍬\n" * 100
 OSC_52 = b"\x1b]52;c;" + base64.b64encode(TEXT.encode()) + b"\x07"
@@ -74,7 +75,7 @@ def test_inside_screen_the_sequence_goes_in_pieces(monkeypatch, terminal):
 
 def test_text_that_a_terminal_would_cut_is_refused(monkeypatch, terminal):
     monkeypatch.setenv("SSH_TTY", "pts")
-    with pytest.raises(ToffeeError, match="--budget"):
+    with pytest.raises(ToffeeError, match="lower the budget"):
         clipboard.copy("x" * (clipboard.MAX_TERMINAL_BYTES + 1))
     assert not terminal.exists()
 
@@ -94,4 +95,27 @@ def test_paste_gives_the_text_or_the_cause(monkeypatch):
         clipboard.paste()
     monkeypatch.setattr(pyperclip, "paste", pyperclip.init_no_clipboard()[1])
     with pytest.raises(ToffeeError, match="save the chat to a file"):
+        clipboard.paste()
+
+
+@linux
+@pytest.mark.parametrize(("name", "encoding"), [("pbcopy", "utf-8"), ("clip.exe", "utf-16le")])
+def test_on_macos_and_wsl_only_a_copy_that_worked_is_called_copied(tool, monkeypatch, name, encoding):
+    if name == "pbcopy":
+        monkeypatch.setattr(host, "MACOS", True)
+    else:
+        monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
+    received = tool(name)
+    assert clipboard.copy(TEXT) == "Copied to the clipboard."
+    assert received.read_bytes() == TEXT.encode(encoding)
+    tool(name, status=1)
+    assert clipboard.copy(TEXT).startswith("Sent to your terminal")
+
+
+@linux
+def test_under_wsl_a_complaint_from_powershell_is_no_traceback(tool, monkeypatch, tmp_path):
+    tool("powershell.exe")
+    (tmp_path / "powershell.exe").write_text("#!/bin/sh\necho 'Value cannot be null.' >&2\n")
+    monkeypatch.setattr(pyperclip, "paste", pyperclip.init_wsl_clipboard()[1])
+    with pytest.raises(ToffeeError, match="cannot read a clipboard"):
         clipboard.paste()

@@ -1,5 +1,6 @@
 import errno
 import json
+import logging
 import os
 import shutil
 import signal
@@ -10,7 +11,7 @@ import threading
 
 import keyring
 import pytest
-from keyring.errors import KeyringLocked, NoKeyringError
+from keyring.errors import KeyringLocked, NoKeyringError, PasswordSetError
 
 from bundles.model import Bundle
 from toffee_app.errors import ToffeeError
@@ -89,7 +90,31 @@ def test_a_keyring_out_of_reach_never_leads_to_a_second_key(desktop, error, mess
     assert store.list_keys() == keys
 
 
+@pytest.mark.parametrize("refusal", [PasswordSetError("-25308"), OSError(1312, "No logon session")])
+def test_a_keychain_that_refuses_to_store_over_ssh_gives_way_to_the_file(desktop, caplog, refusal):
+    desktop.fail_with(refusal)
+    assert loads(dumps(BUNDLE)).title == "Shop"
+    assert "keys.json" in caplog.text
+
+
+def test_a_dismissed_unlock_dialog_puts_no_key_on_disk(desktop):
+    desktop.fail_with(KeyringLocked())
+    with pytest.raises(ToffeeError, match="locked"):
+        store.signing_key()
+    assert store.list_keys() == []
+
+
+def test_a_person_at_the_unlock_dialog_is_told_and_waited_for(desktop, monkeypatch):
+    monkeypatch.setattr(system_keyring, "NOTICE_SECONDS", 0.01)
+    told = threading.Event()
+    monkeypatch.setattr(logging.getLogger("toffee"), "warning", lambda message: told.set())
+    desktop.before_each_call = lambda: told.wait(10)
+    assert store.signing_key().hex() in desktop.entries.values()
+    assert told.is_set()
+
+
 def test_a_keyring_that_never_answers_is_given_up_on(desktop, monkeypatch):
+    monkeypatch.setattr(system_keyring, "NOTICE_SECONDS", 0.01)
     monkeypatch.setattr(system_keyring, "DEADLINE_SECONDS", 0.05)
     dialog = threading.Event()
     desktop.before_each_call = dialog.wait

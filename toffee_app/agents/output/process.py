@@ -1,7 +1,5 @@
 """Runs a command to its end, or to the signal that stops it, and keeps what it printed."""
 
-import os
-import shutil
 import signal
 import subprocess
 import threading
@@ -9,6 +7,9 @@ from collections.abc import Sequence
 from types import FrameType
 
 from toffee_app.agents.output.capture import Capture
+from toffee_app.agents.output.utf8 import utf8_chunks
+from toffee_app.agents.output.windows_command import windows_command
+from toffee_app.system import host
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _GRACE_SECONDS = 1.0
@@ -16,16 +17,14 @@ _GRACE_SECONDS = 1.0
 
 def run_captured(arguments: Sequence[str]) -> tuple[Capture, int]:
     """Returns stdout and stderr, interleaved, and the exit code as a shell gives it. OSError if it cannot start."""
-    program = shutil.which(arguments[0]) if os.name == "nt" else None  # Windows finds npm.cmd only by its full name
-    process = subprocess.Popen(
-        [program or arguments[0], *arguments[1:]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0
-    )
+    command = windows_command(arguments) if host.WINDOWS else arguments
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0)
     capture, lock, abandoned = Capture(), threading.Lock(), threading.Event()
 
     def read() -> None:
         assert process.stdout
         with process.stdout as pipe:
-            while chunk := pipe.read(1 << 16):
+            for chunk in utf8_chunks(pipe.read):
                 with lock:
                     if abandoned.is_set():
                         return
@@ -38,7 +37,7 @@ def run_captured(arguments: Sequence[str]) -> tuple[Capture, int]:
         stops += 1
         if stops > 1:
             process.kill()
-        elif os.name != "nt":
+        elif not host.WINDOWS:
             # A terminal's Ctrl-C reaches the command too, and a second one would cut its clean-up short.
             timer = threading.Timer(_GRACE_SECONDS if number == signal.SIGINT else 0, process.send_signal, [number])
             timer.daemon = True
