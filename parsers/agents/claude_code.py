@@ -3,32 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from parsers import injected
 from parsers.agents.claude_branches import live_records
-from parsers.agents.steps import Steps, inside, text_of, without_tags
+from parsers.agents.steps import INTERRUPTED, Steps, edit_of, text_of
+from parsers.agents.todos import Tasks, checklist
 from parsers.model import Conversation, Turn
 from parsers.origin import Origin
 from parsers.values import SHAPE_ERRORS, Record, first, seconds, string, table, tables
 
-_INJECTED_BLOCKS = (
-    *("system-reminder", "system_instruction", "system-instruction", "user-prompt-submit-hook"),
-    *("ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat"),
-)
-_NOT_TYPED = re.compile(
-    r"<(?:(?:local-command|bash|task|agent|teammate|cross-session|scheduled)-[a-z-]{1,30}|channel)[ >]"
-    r"|\[Request interrupted by user|Caveat: The messages below were generated|\w{1,30} hook feedback:"
-    r"|Unknown (?:slash command|skill): |Base directory for this skill: |\[Image: (?:source|original)"
-)
 _SUMMARY = "This session is being continued from a previous conversation"
 _PLAN = "Implement the following plan:\n"
 _SLASH_COMMAND = re.compile(r"/[\w:-]++(?:\s|$)")
-# Their arguments set up the program, and say nothing to the model.
-_BUILT_IN = re.compile(
-    r"/(?:add-dir|agents|clear|color|compact|config|context|copy|cost|effort|exit|export|fast|help|hooks|ide|login"
-    r"|mcp|memory|model|output-style|permissions|plugins?|rename|resume|rewind|status|theme|usage)(?:\s|$)"
-)
 _REFUSALS = ("The user doesn't want to", "Permission ", "[Request interrupted", "Tool use was rejected")
 _REASON_GIVEN = re.compile(r"the user said:\s|user provided the following reason for the rejection:\s")
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_TASK_TOOLS = ("TaskCreate", "TaskUpdate")
 _SHELLS = ("Bash", "PowerShell")
 
 
@@ -70,13 +59,19 @@ class _Session:
         self._waiting: list[Turn] = []
         self._delivered: list[Turn] = []
         self._shell_escape = ""
+        self._tasks = Tasks()
+        self._task_changes: dict[str, Record] = {}
 
     def add(self, record: Record) -> None:
         self.steps.time = seconds(record.get("timestamp"))
         message = table(record.get("message"))
         match record.get("type"):
-            case "assistant" if message.get("model") != "<synthetic>" and not record.get("isApiErrorMessage"):
+            case "assistant" if record.get("isApiErrorMessage"):
+                self.steps.failed(f"{record.get('error')} {text_of(message.get('content'))}")
+            case "assistant" if message.get("model") != "<synthetic>":
                 self._answer(message.get("content"), string(record.get("uuid")))
+                if message.get("stop_reason") == "max_tokens":
+                    self.steps.cut_off("length limit")
             case "user":
                 results = [block for block in tables(message.get("content")) if block.get("type") == "tool_result"]
                 for block in results:
@@ -99,16 +94,19 @@ class _Session:
             elif block.get("type") == "tool_use":
                 if name == "ExitPlanMode":
                     self.steps.say("assistant", string(given.get("plan")))
+                elif name in _TASK_TOOLS:
+                    self._task_changes[string(block.get("id"))] = given
                 self.steps.call(
                     string(block.get("id")),
                     name,
                     command=string(given.get("command")) if name in _SHELLS else "",
                     changes=[string(first(given, "file_path", "notebook_path"))] if name in _EDITORS else [],
+                    writes=edit_of(given) if name in _EDITORS else checklist(tables(given.get("todos"))),
                 )
 
     def _result(self, block: Record, record: Record) -> None:
         id, details = string(block.get("tool_use_id")), table(record.get("toolUseResult"))
-        output = without_tags(text_of(block.get("content")), ["system-reminder"])
+        output = injected.without_tags(text_of(block.get("content")), ["system-reminder"])
         call = self.steps.called(id)
         ok: bool | None = not block.get("is_error")
         if not ok and output.startswith(_REFUSALS):
@@ -121,6 +119,8 @@ class _Session:
             ok = False if ran else None
         elif first(details, "backgroundTaskId", "interrupted"):
             ok = None
+        elif ok and id in self._task_changes and details.get("success") is not False:
+            output = self._tasks.change(self._task_changes.pop(id), details)
         self.steps.result(id, output, ok)
         for asked in tables(details.get("questions")):
             question = string(asked.get("question"))
@@ -133,20 +133,26 @@ class _Session:
         pieces = [string(content)] + [string(block.get("text")) for block in tables(content)]
         whole, uuid = "\n\n".join(filter(None, pieces)), string(record.get("uuid"))
         if record.get("isCompactSummary") or whole.startswith(_SUMMARY):
-            if not self.steps.turns:  # otherwise it repeats what is above it
-                self.steps.say("attachment", whole, id=uuid)
+            self._summary(whole, uuid)
         elif record.get("planContent") or whole.startswith(f"{_PLAN}\n#"):
             self.steps.say("attachment", string(record.get("planContent")) or whole.removeprefix(_PLAN), id=uuid)
         elif whole.startswith(("<bash-input>", "<bash-stdout>")):
-            self._shell_escape = inside(whole, "bash-input") or self._shell_escape
+            self._shell_escape = injected.inside(whole, "bash-input") or self._shell_escape
             if "<bash-stdout>" in whole:
-                output = f"{inside(whole, 'bash-stdout')}\n{inside(whole, 'bash-stderr')}"
+                output = "\n".join(injected.inside(whole, tag) for tag in ("bash-stdout", "bash-stderr"))
                 self.steps.event("Bash", output, command=self._shell_escape)
         else:
+            if any(map(injected.is_interruption, pieces)):
+                self.steps.cut_off(INTERRUPTED)
             typed = "\n\n".join(filter(None, map(_typed, pieces)))
             uploads = [block["type"] for block in tables(content) if block.get("type") in ("image", "document")]
             _withdraw(self._waiting, typed)
             self.steps.say("user", typed, id=uuid, files=uploads)
+
+    def _summary(self, text: str, uuid: str) -> None:
+        """It repeats what is above it, unless that is only the queued prompt with which a fork's log opens."""
+        if all(not turn.content or any(turn is queued for queued in self._waiting) for turn in self.steps.turns):
+            self.steps.say("attachment", injected.without_tags(text, ["system-reminder"]), id=uuid)
 
     def _queue(self, operation: str, text: str) -> None:
         if operation == "enqueue" and not _SLASH_COMMAND.match(text) and (typed := _typed(text)):
@@ -166,13 +172,8 @@ def _from_person(record: Record) -> bool:
 
 
 def _typed(text: str) -> str:
-    text = without_tags(text, _INJECTED_BLOCKS)
-    if text.startswith(("<command-name>", "<command-message>")):
-        name, arguments = inside(text, "command-name"), inside(text, "command-args")
-        return f"{name} {arguments}" if arguments and not _BUILT_IN.match(name) else ""
-    if text.startswith("<user-memory-input>"):
-        return inside(text, "user-memory-input")
-    return "" if _NOT_TYPED.match(text) or _BUILT_IN.match(text) else text
+    typed = injected.typed(text)
+    return "" if injected.is_built_in(typed) or text.startswith("<task-notification") else typed
 
 
 def _withdraw(queued: list[Turn], repeat: str) -> None:

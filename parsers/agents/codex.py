@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
 
+from parsers import injected
 from parsers.agents.codex_calls import Calls
-from parsers.agents.steps import Steps, text_of
-from parsers.model import Conversation
+from parsers.agents.steps import INTERRUPTED, Steps, text_of
+from parsers.model import Conversation, Turn
 from parsers.origin import Origin
 from parsers.values import SHAPE_ERRORS, Record, first, seconds, string, table, tables
 
 _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
-_INJECTED = re.compile(
-    r"\s*+(?:<(?:[a-z]{1,20}[_ ][a-z_ ]{1,40}|skill|heartbeat|INSTRUCTIONS)>|<hook_prompt|</?image\b"
-    r"|# AGENTS\.md instructions|Another language model started to solve|Warning: apply_patch was requested)"
-)
-_OWN_TAGS = ("<environment_context>", "<user_instructions>", "<turn_aborted>", "<subagent_notification>", "<heartbeat>")
 _IDE_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 # The slot in which saved prompts, by convention, put what followed the command.
 _SAVED_PROMPT = re.compile(r"\s*+(?:---\n.{0,500}?\n---\s++)?## User Input\s++```\w*+\n(.*?)\n```\n\n(?=\S)", re.DOTALL)
@@ -48,8 +44,10 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
             session.add(kind, payload)
         except SHAPE_ERRORS:
             origin.skip("damaged record(s)")
+    missing = []
     if headers and all(each.get("history_base") for each in headers):
         origin.note("A Codex session's first turns are in an earlier rollout; `toffee pack --last` joins the files.")
+        missing.append("the first turns, which are in an earlier log")
     yield Conversation(
         string(header.get("id")),
         session.title,
@@ -57,6 +55,7 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
         steps.done(),
         created=seconds(header.get("timestamp")),
         directory=steps.directory,
+        missing=missing,
     )
 
 
@@ -74,7 +73,7 @@ def _entries(records: Iterator[Record]) -> Iterator[tuple[str, Record, float | N
             kind = string(payload.get("type"))
         elif kind == "message":
             kind = f"{payload.get('role')} input"
-        if kind not in ("reasoning", "token_count", "compacted"):
+        if kind not in ("reasoning", "token_count"):
             yield kind, payload, seconds(record.get("timestamp"))
 
 
@@ -86,6 +85,8 @@ class _Session:
         self._has_model_answers = "assistant input" in kinds
         self._prompts: list[int] = []  # where each begins among the turns
         self._last_prompt = ("", "", -1)
+        self._last_answer: Turn | None = None
+        self._goal = ""
 
     def add(self, kind: str, payload: Record) -> None:
         match kind:
@@ -96,10 +97,25 @@ class _Session:
                 if not self._steps.directory and texts and (cwd := _CWD.search(texts[0])):
                     self._steps.directory = (cwd[1] or cwd[2]).strip()
                 if not self._has_prompt_events:
-                    typed = "\n\n".join(text for text in texts if text and not _INJECTED.match(text))
-                    self._prompt(kind, typed, _images(payload))
+                    self._prompt(kind, "\n\n".join(filter(_may_be_typed, texts)), _images(payload))
             case "assistant input":
-                self._steps.say("assistant", text_of(payload.get("content")))
+                self._last_answer = self._steps.say("assistant", text_of(payload.get("content")))
+            case "compacted" if (answer := self._last_answer) and answer.content:
+                # The model's summary is logged as one more answer, which nobody saw.
+                summary = string(payload.get("message")).rstrip()
+                if summary == answer.content or summary.endswith(f"\n{answer.content}"):
+                    answer.content = ""
+            case "thread_goal_updated":
+                goal = string(table(payload.get("goal")).get("objective"))
+                if goal != self._goal:  # its status and cost are updated too
+                    self._goal = goal
+                    self._prompt(kind, goal, [])
+            case "turn_aborted" if payload.get("reason") in (None, "interrupted"):
+                self._steps.cut_off(INTERRUPTED)
+            case "task_complete" | "turn_complete" if payload.get("error"):
+                self._steps.failed(str(payload["error"]))
+            case "error":
+                self._steps.failed(f"{payload.get('message')} {payload.get('codex_error_info')}")
             case "agent_message" | "AgentMessage" if not self._has_model_answers:
                 self._steps.say("assistant", text_of(first(payload, "message", "content")))
             case "thread_rolled_back" if (count := payload["num_turns"]) > 0 and self._prompts:
@@ -110,9 +126,10 @@ class _Session:
                 self._calls.add(kind, payload)
 
     def _prompt(self, kind: str, text: str, images: list[str]) -> None:
+        text = injected.typed(text)
         last_kind, last_text, end = self._last_prompt
         repeated = kind != last_kind and (text, len(self._steps.turns)) == (last_text, end)
-        if repeated or text.lstrip().startswith(_OWN_TAGS) or not (text or images):
+        if repeated or not (text or images):
             return
         self._prompts.append(len(self._steps.turns))
         if saved := _SAVED_PROMPT.match(text):
@@ -122,6 +139,10 @@ class _Session:
             typed = _IDE_REQUEST.split(text, maxsplit=1)[-1] if text.lstrip().startswith("# ") else text
             self._steps.say("user", typed.strip(), files=images)
         self._last_prompt = (kind, text, len(self._steps.turns))
+
+
+def _may_be_typed(block: str) -> bool:
+    return bool(injected.typed(block)) and not injected.opens_with_program_tag(block) and not injected.is_summary(block)
 
 
 def _images(payload: Record) -> list[str]:

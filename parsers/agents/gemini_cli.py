@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from parsers.agents.steps import Steps, without_tags
+from parsers import injected
+from parsers.agents.gemini_journal import REQUEST_FAILED, Journal, parts_of, text_in
+from parsers.agents.steps import INTERRUPTED, Steps, edit_of
+from parsers.agents.todos import checklist
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.values import SHAPE_ERRORS, Record, first, identifier, seconds, string, table, tables
 
-_INJECTED_BLOCKS = ("session_context", "hook_context", "loaded_context")
 _NOT_TYPED = re.compile(
-    r"This is the Gemini CLI\. We are setting up|System: |I ran the following shell command:"
-    r"|Here is (?:the user's editor context|a summary of changes in the user's editor)"
+    r"System: |I ran the following shell command:"
     r"|/[\w:-]++\s*+\Z|/(?:chat|memory|model|mcp|stats|directory|dir|resume|restore|theme|auth|tools|extensions) "
 )
+_UNFINISHED = "[The previous response was interrupted before it completed.]"
+_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"
+_UNTRUSTED = re.compile(r"\A<untrusted_context>\n?|\n?</untrusted_context>(?=\s*+(?:<hook_context>|\Z))")
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _WORKSPACE = re.compile(r"Workspace Directories:\*\*\s++- ([^\n]++)|currently working in the directory: ([^\n]++)")
 _EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})$", re.MULTILINE)
@@ -37,28 +41,21 @@ def _is_prompt_list(record: Record) -> bool:
 
 
 def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
-    header: Record = {}
-    messages: dict[str, Record] = {}
+    journal = Journal()
     for record in records:
         if _is_prompt_list(record):
             origin.note("Gemini CLI's logs.json holds only prompts; the sessions are in the chats folder beside it.")
             return
-        if "$rewindTo" in record:
-            while identifier(record["$rewindTo"]) in messages:
-                messages.popitem()
-        elif "$set" in record or recognises(record):
-            if header and "$set" not in record and record["sessionId"] != header.get("sessionId"):
-                yield _conversation(header, messages, origin)
-                header, messages = {}, {}
-            changes = table(record.get("$set", record))
-            header.update(changes)
-            if "messages" in changes:
-                messages = {
-                    identifier(each.get("id")) or f"#{n}": each for n, each in enumerate(tables(changes["messages"]))
-                }
-        elif id := identifier(record.get("id")):
-            messages[id] = record
-    yield _conversation(header, messages, origin)
+        if "$set" in record:
+            journal.update(table(record["$set"]))
+        elif recognises(record):
+            if journal.header and record["sessionId"] != journal.header.get("sessionId"):
+                yield _conversation(journal.header, journal.messages, origin)
+                journal = Journal()
+            journal.update(record)
+        else:
+            journal.add(record)
+    yield _conversation(journal.header, journal.messages, origin)
 
 
 def _conversation(header: Record, messages: dict[str, Record], origin: Origin) -> Conversation:
@@ -70,6 +67,12 @@ def _conversation(header: Record, messages: dict[str, Record], origin: Origin) -
                 _prompt(message, steps)
             elif message.get("type") == "gemini":
                 _answer(message, steps)
+            elif (notice := text_in(message.get("content"))).startswith("Request cancelled"):
+                steps.cut_off(INTERRUPTED)
+            elif message.get("type") == "error" and "API Error" in notice:
+                steps.failed(notice)
+            if message.get(REQUEST_FAILED):
+                steps.failed("")
         except SHAPE_ERRORS:
             origin.skip("damaged record(s)")
     return Conversation(
@@ -82,26 +85,17 @@ def _conversation(header: Record, messages: dict[str, Record], origin: Origin) -
     )
 
 
-def _parts(content: object) -> list[Record]:
-    parts = content if isinstance(content, list) else [content]
-    return [{"text": part} if isinstance(part, str) else table(part) for part in parts]
-
-
-def _text(content: object) -> str:
-    return "".join(string(part.get("text")) for part in _parts(content) if not part.get("thought"))
-
-
 def _prompt(message: Record, steps: Steps) -> None:
-    parts, id = _parts(message.get("content")), identifier(message.get("id"))
+    parts, id = parts_of(message.get("content")), identifier(message.get("id"))
     responses = [table(part["functionResponse"]) for part in parts if "functionResponse" in part]
     for response in responses:
         if (call := steps.called(string(response.get("id")))) and call.ok is None:
             _result(string(response.get("id")), table(response.get("response")), "", steps)
-    text = _text(message.get("displayContent")) or _text(message.get("content"))
+    text = text_in(message.get("displayContent")) or text_in(message.get("content"))
     if not steps.directory and (workspace := _WORKSPACE.search(text)):
         steps.directory = (workspace[1] or workspace[2]).strip()
-    typed = without_tags(text, _INJECTED_BLOCKS).partition(_REFERENCED_FILES)[0]
-    if "</state_snapshot>" in typed:
+    typed = injected.typed(text.partition(_REFERENCED_FILES)[0])
+    if injected.is_summary(typed):
         if not steps.turns:  # the summary is all that is left of the earlier turns
             steps.say("attachment", typed, id=id)
     elif not responses and not _NOT_TYPED.match(typed):
@@ -109,8 +103,11 @@ def _prompt(message: Record, steps: Steps) -> None:
 
 
 def _answer(message: Record, steps: Steps) -> None:
-    steps.say("assistant", _text(message.get("content")), id=identifier(message.get("id")))
-    inline = [table(part["functionCall"]) for part in _parts(message.get("content")) if "functionCall" in part]
+    if (text := text_in(message.get("content"))) == _UNFINISHED:
+        steps.cut_off(INTERRUPTED)
+    elif text != _ACKNOWLEDGEMENT:
+        steps.say("assistant", text, id=identifier(message.get("id")))
+    inline = [table(part["functionCall"]) for part in parts_of(message.get("content")) if "functionCall" in part]
     for call in tables(message.get("toolCalls")) or inline:
         id, name, given = string(call.get("id")), string(call.get("name")), table(call.get("args"))
         steps.call(
@@ -118,14 +115,15 @@ def _answer(message: Record, steps: Steps) -> None:
             name,
             command=string(given.get("command")) if name == _SHELL else "",
             changes=[string(given.get("file_path"))] if name in _EDITORS else [],
+            writes=edit_of(given) if name in _EDITORS else checklist(tables(given.get("todos"))),
         )
-        parts = _parts(call.get("result"))
+        parts = parts_of(call.get("result"))
         response = next((table(table(part.get("functionResponse")).get("response")) for part in parts), {})
-        _result(id, response or {"output": _text(parts)}, string(call.get("status")) or "pending", steps)
+        _result(id, response or {"output": text_in(parts)}, string(call.get("status")) or "pending", steps)
 
 
 def _result(id: str, response: Record, status: str, steps: Steps) -> None:
-    output = string(first(response, "output", "error"))
+    output = _UNTRUSTED.sub("", string(first(response, "output", "error")))
     ok = {"success": True, "error": False, "": "error" not in response}.get(status)
     if output.startswith(("[Operation Cancelled]", "Command was cancelled", "Command moved to background")):
         ok = None

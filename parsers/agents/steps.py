@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from parsers.model import Role, ToolCall, Turn
-from parsers.values import string, tables
+from parsers.values import Record, first, string, tables
 
 OUTPUT_CHARS = 2_000
 FAILURE_CHARS = 4_000
@@ -13,6 +13,9 @@ COMMAND_CHARS = 2_000
 # The tool name, in every agent, for a question that the person answered by picking an option.
 ASK_USER = "ask_user"
 
+INTERRUPTED = "interrupted"
+
+_LIMIT = re.compile(r"(?:usage|rate|session|weekly|spend)[ _]limit|limit reached|hit your limit|quota|credit", re.I)
 _COLOURS = re.compile(r"\x1b\[[0-9;?]{0,40}+[A-Za-z]")
 _KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----")
 _HEREDOC_TARGET = re.compile(
@@ -30,6 +33,7 @@ class Steps:
         self.time: float | None = None  # of the record being read
         self._calls: dict[str, Turn] = {}
         self._would_change: dict[str, list[str]] = {}
+        self._would_write: dict[str, str] = {}
 
     def say(self, role: Role, text: str, *, id: str = "", files: Iterable[str] = ()) -> Turn:
         turn = Turn(role, text.strip("\r\n").rstrip(), 0, id, self.time, list(files))
@@ -37,12 +41,14 @@ class Steps:
             self.turns.append(turn)
         return turn
 
-    def call(self, id: str, name: str, *, command: str = "", changes: Iterable[str] = ()) -> None:
+    def call(self, id: str, name: str, *, command: str = "", changes: Iterable[str] = (), writes: str = "") -> None:
+        """If the call works, its turn holds what it `writes`, such as an edit, in place of "Updated the file"."""
         if id and id in self._calls:
             return
         turn = Turn("tool", "", 0, id, self.time, tool=ToolCall(name or "tool", _capped(command, COMMAND_CHARS)))
         self.turns.append(turn)
         self._calls[id] = turn
+        self._would_write[id] = writes
         paths = [*changes, *_HEREDOC_TARGET.findall(command)]
         self._would_change[id] = [self._relative(path) for path in paths if path and not path.startswith("/dev/")]
 
@@ -52,9 +58,23 @@ class Steps:
     def result(self, id: str, output: str, ok: bool | None) -> None:
         """Files count as changed only once the call is known to have worked."""
         if tool := self.called(id):
+            output = (ok and self._would_write[id]) or output
             self._calls[id].content = _capped(_COLOURS.sub("", output), FAILURE_CHARS if ok is False else OUTPUT_CHARS)
             tool.ok = ok
             tool.changed = list(dict.fromkeys(self._would_change[id])) if ok else []
+
+    def forget(self, id: str) -> None:
+        """Takes back a call that other records tell better."""
+        if turn := self._calls.pop(id, None):
+            turn.content, turn.tool = "", None
+
+    def cut_off(self, reason: str) -> None:
+        """Marks the turn before this point, whichever that is once prompts have been withdrawn."""
+        self.turns.append(Turn("tool", "", 0, cut_off=reason))
+
+    def failed(self, error: str) -> None:
+        """The model's service gave this error in place of an answer."""
+        self.cut_off("usage limit" if _LIMIT.search(error) else "error")
 
     def event(
         self, name: str, output: str, *, ok: bool | None = None, command: str = "", changes: Iterable[str] = ()
@@ -82,8 +102,10 @@ class Steps:
                 runs[-1].append(turn)
             elif turn.content or turn.files or turn.tool:
                 runs.append([turn])
+            elif runs and turn.cut_off:
+                runs[-1][-1].cut_off = turn.cut_off
         for run in runs:
-            run[0].content = "\n\n".join(turn.content for turn in run)
+            run[0].content, run[0].cut_off = "\n\n".join(turn.content for turn in run), run[-1].cut_off
         return [run[0] for run in runs]
 
     def _relative(self, path: str) -> str:
@@ -97,17 +119,16 @@ def text_of(content: object) -> str:
     return string(content) or "\n\n".join(filter(None, (string(block.get("text")) for block in tables(content))))
 
 
-def inside(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
-
-
-def without_tags(text: str, tags: Iterable[str]) -> str:
-    """Drops each whole element. One that is never closed is the person writing about the tag, and stays."""
-    for tag in tags:
-        *closed, rest = text.split(f"</{tag}>")
-        kept = (piece.partition(f"<{tag}>")[0] if f"<{tag}>" in piece else f"{piece}</{tag}>" for piece in closed)
-        text = "".join([*kept, rest])
-    return text.strip()
+def edit_of(given: Record) -> str:
+    """What an edit tool was asked to write: a whole file, or the lines that go (-) and come (+)."""
+    if whole := string(first(given, "content", "new_source")):
+        return whole
+    lines = []
+    for edit in tables(given.get("edits")) or [given]:
+        old, new = (string(edit.get(key)).splitlines() for key in ("old_string", "new_string"))
+        kept = set(old) & set(new)
+        lines += [f"{sign}{line}" for sign, side in (("-", old), ("+", new)) for line in side if line not in kept]
+    return "\n".join(lines)
 
 
 def _capped(text: str, limit: int) -> str:

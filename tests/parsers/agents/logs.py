@@ -21,6 +21,10 @@ def calls(log):
     return [(turn.tool.command, turn.tool.changed, turn.tool.ok) for turn in read(log)[0].turns if turn.tool]
 
 
+def endings(log):
+    return [(turn.content, turn.cut_off) for turn in read(log)[0].turns if turn.cut_off]
+
+
 def claude(*records, cwd="/shop", session="s1"):
     """Links each record to the one before it, unless it names its own parent."""
     log, parent = [], None

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.parsers.agents.logs import assistant, calls, claude, lines, read, said, user
+from tests.parsers.agents.logs import assistant, calls, claude, endings, lines, read, said, user
 
 
 def use(id, name, **given):
@@ -147,3 +147,38 @@ def test_another_sessions_summary_is_not_the_title():
 
 def test_a_subagents_log_holds_no_conversation():
     assert read(claude(user("Search", isSidechain=True), assistant("Found", isSidechain=True))) == []
+
+
+def test_why_an_answer_ended_early():
+    limit = assistant("You've hit your limit · resets 3pm", isApiErrorMessage=True, error="rate_limit")
+    stop = user([{"type": "text", "text": "[Request interrupted by user]"}])
+    queued = {"type": "queue-operation", "operation": "enqueue", "content": "Two"}
+    log = claude(user("One"), assistant("A"), assistant("B"), queued, stop, user("Two"), limit)
+    assert endings(log) == [("A\n\nB", "interrupted"), ("Two", "usage limit")]
+    assert endings(claude(user("One"), assistant("A"), limit, assistant("B"))) == []
+
+
+def test_a_fork_of_a_compacted_session_keeps_the_summary():
+    queued = {"type": "queue-operation", "operation": "enqueue", "content": "Go on"}
+    log = claude(queued, user("The summary", isCompactSummary=True), user("Go on"))
+    assert [(turn.role, turn.content) for turn in read(log)[0].turns] == [
+        ("attachment", "The summary"),
+        ("user", "Go on"),
+    ]
+
+
+def test_each_change_to_the_to_do_list_holds_the_whole_list():
+    changes = [
+        ("TodoWrite", {"todos": [{"content": "Plan", "status": "completed"}]}),
+        ("TaskCreate", {"subject": "Add tax", "description": "At length"}),
+        ("TaskCreate", {"subject": "Test"}),
+        ("TaskUpdate", {"taskId": "1", "status": "in_progress"}),
+        ("TaskUpdate", {"taskId": "2", "status": "deleted"}),
+    ]
+    records = [user("Go")]
+    for id, (name, given) in zip("abcde", changes, strict=True):
+        records.append(assistant([{"type": "tool_use", "id": id, "name": name, "input": given}]))
+        records.append(user([{"type": "tool_result", "tool_use_id": id, "content": "Updated"}]))
+    lists = said(claude(*records), "tool")
+    assert lists[0] == "- [done] Plan"
+    assert lists[3:] == ["- [in progress] Add tax\n- [to do] Test", "- [in progress] Add tax"]

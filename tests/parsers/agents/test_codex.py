@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.parsers.agents.logs import calls, codex, prompt, read, said
+from tests.parsers.agents.logs import calls, codex, endings, prompt, read, said
 
 PATCH = "*** Begin Patch\n*** Update File: /shop/a.py\n@@\n*** Add File: b.py\n+x\n*** End Patch"
 
@@ -98,3 +98,47 @@ def test_a_missing_first_page_is_said():
     warnings = []
     read(codex(item("Go on"), history_base={"thread_id": "earlier"}), warnings)
     assert "earlier rollout" in warnings[0]
+
+
+def script(text, output=None, *items, id="s"):
+    done = [{"type": "custom_tool_call_output", "call_id": id, "output": [{"text": output}]}] if output else []
+    ran = [{"type": "item_completed", "item": item} for item in items]
+    return {"type": "custom_tool_call", "name": "exec", "call_id": id, "input": text}, *ran, *done
+
+
+def test_a_scripts_calls_count_once_and_an_unfinished_one_keeps_its_command():
+    ran = {"type": "CommandExecution", "id": "e", "command": ["sh", "-c", "make"], "status": "failed", "exit_code": 2}
+    log = codex(
+        prompt("Build"),
+        *script("text(await tools.exec_command({cmd: 'make'}))", "Script running with cell ID 1", ran),
+        *call("wait", "Script completed\nOutput:\nboom", "w", cell_id="1"),
+        *script('await tools.exec_command({cmd: "make \\"a b\\""})', id="t"),
+        {"type": "turn_aborted", "reason": "interrupted"},
+    )
+    assert (calls(log), endings(log)) == ([("make", [], False), ('make "a b"', [], None)], [("", "interrupted")])
+
+
+def test_the_plan_from_a_call_and_from_a_script():
+    log = codex(
+        prompt("Build"),
+        *call("update_plan", "Plan updated", plan=[{"step": "Add tax", "status": "in_progress"}]),
+        *script("await tools.update_plan({plan: [{status: 'completed', step: 'Add Bo\\'s tax'}]})", "Script completed"),
+    )
+    assert said(log, "tool") == ["- [in progress] Add tax", "- [done] Add Bo's tax"]
+
+
+@pytest.mark.parametrize(("summary", "answers"), [("Here is the summary:\nSo far", []), ("", ["So far"])])
+def test_the_summary_before_a_compaction_is_no_answer(summary, answers):
+    log = codex(prompt("Go"), seen("assistant", "So far"), {"type": "compacted", "message": summary})
+    assert said(log, "assistant") == answers
+
+
+@pytest.mark.parametrize(("code", "reason"), [("usage_limit_exceeded", "usage limit"), ("other", "error")])
+def test_a_failed_request_is_on_the_last_turn(code, reason):
+    log = codex(prompt("Go"), {"type": "task_complete", "error": {"message": "No.", "codex_error_info": code}})
+    assert endings(log) == [("Go", reason)]
+
+
+def test_a_goal_is_a_prompt_once():
+    goals = [{"type": "thread_goal_updated", "goal": {"objective": "Port it", "status": each}} for each in "ab"]
+    assert said(codex(goals[0], seen("assistant", "Done"), item("Thanks"), goals[1])) == ["Port it", "Thanks"]

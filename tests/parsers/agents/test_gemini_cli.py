@@ -1,6 +1,6 @@
 import json
 
-from tests.parsers.agents.logs import calls, gemini, message, read, said
+from tests.parsers.agents.logs import calls, endings, gemini, message, read, said
 
 
 def tool(id, name, output, status="success", **given):
@@ -67,3 +67,36 @@ def test_the_list_of_prompts_is_no_chat():
     warnings = []
     entry = {"sessionId": "g1", "messageId": 0, "type": "user", "message": "Hi", "timestamp": "2026-03-01T10:00:00Z"}
     assert read(json.dumps([entry]), warnings) == [] and "chats folder" in warnings[0]
+
+
+def test_compression_neither_repeats_nor_drops_turns():
+    def compression(tag, kept, removed):
+        canned = message(f"{tag}1", "gemini", "Got it. Thanks for the additional context!")
+        summary = message(f"{tag}0", "user", "<state_snapshot>so far</state_snapshot>")
+        return summary, canned, message(f"{tag}2", "user", kept), {"$patch": {"removeIds": removed}}
+
+    log = gemini(
+        *(message("1", "user", "One"), message("2", "gemini", "A"), message("3", "user", "Two")),
+        *(*compression("x", "Two", ["1", "2", "3"]), message("x2", "user", "Two"), message("4", "gemini", "B")),
+        *(message("5", "user", "Two"), *compression("y", "Two", ["x0", "x1", "x2", "4", "5"])),
+    )
+    assert [turn.content for turn in read(log)[0].turns] == ["One", "A", "Two", "B", "Two"]
+
+
+def test_a_prompt_whose_request_failed_is_owed_until_the_person_goes_on():
+    start = message("1", "user", "One"), message("2", "gemini", "A"), message("3", "user", "Two"), {"$rewindTo": "3"}
+    assert endings(gemini(*start)) == [("Two", "error")]
+    told = message("4", "error", "[API Error: You have exhausted your daily quota on this model.]")
+    assert endings(gemini(*start, told)) == [("Two", "usage limit")]
+    assert said(gemini(*start, message("5", "user", "Three"))) == ["One", "Three"]
+    assert endings(gemini(*start[:2], message("4", "info", "Request cancelled."))) == [("A", "interrupted")]
+
+
+def test_tool_turns_hold_the_output_the_edit_or_the_list():
+    made = [
+        tool("a", "run_shell_command", "<untrusted_context>\nOutput: ok\n</untrusted_context>", command="ls"),
+        tool("b", "replace", "done", file_path="a.js", old_string="a\nb", new_string="a\nc"),
+        tool("c", "write_todos", "done", todos=[{"description": "Add tax", "status": "cancelled"}]),
+    ]
+    log = gemini(message("1", "user", "Go"), message("2", "gemini", "", toolCalls=made))
+    assert said(log, "tool") == ["ok", "-b\n+c", "- [cancelled] Add tax"]
