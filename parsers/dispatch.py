@@ -64,6 +64,8 @@ def _from_json(stream: JsonStream, values: Iterator[object], origin: Origin) -> 
     yield from _from_values(values, origin)
     if origin.recognised:
         origin.skip("damaged record(s)", stream.damaged)
+        for warning in stream.oversized:
+            origin.note(warning)
     elif stream.fault:
         raise ParseError(stream.fault)
 

@@ -54,7 +54,10 @@ _CLINE_SPEAKS = re.compile(r"\s*+(?:<(?:task|feedback|answer|user_message)>|\[|T
 _ANY_ELEMENT = re.compile(r"\s*+<(?:[a-z]{1,20}[_ ][a-z_ ]{1,40}|skill|INSTRUCTIONS|/?image)(?:>|(?<=[a-z])[ =])")
 _WORK = re.compile(r"think|thought|reasoning|tool|function|_call|search|step-|source", re.IGNORECASE)
 _FOLDED_WORK = re.compile(
-    r'<details\b[^<>]{0,40}\btype="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>\s*+|\Z)', re.DOTALL
+    r'<details\b[^<>]{0,40}\btype="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>\s*+|\Z)'
+    r"|<<<(?:reasoning_content_start|AGENTIC_TOOL_CALL_START)>>>.*?"
+    r"(?:<<<(?:reasoning_content_end|AGENTIC_TOOL_CALL_END)>>>|\Z)",
+    re.DOTALL,
 )
 
 
@@ -119,12 +122,14 @@ def answered(text: str) -> str:
     """An answer without the reasoning and the tool calls that stand in its text."""
     if "<" not in text:
         return text
-    kept = _FOLDED_WORK.sub("", text) if "<details" in text else text
+    kept = _FOLDED_WORK.sub("", text) if "<details" in text or "<<<" in text else text
     kept = _replaced(kept, (*_REASONING, *_CALLS, *_RESULTS, "system-reminder"), own_line=True)
     # Some servers put the opening tag in the prompt, so that only the closing one is in the answer.
     reasoning, closed, answer = kept.partition("\n</think>\n")
     if closed and "<think" not in reasoning and "```" not in reasoning:
         return answer.strip()
+    if kept.startswith("<think>") and "</think>" not in kept:  # stopped while it was reasoning
+        return ""
     return text if kept == text.strip() else kept
 
 

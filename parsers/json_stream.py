@@ -20,11 +20,14 @@ _WRAPPER = re.compile(
     r'(?!\s*+\{\s*+"(?:from|value|role|content)")'
 )
 _OPENING_KEYS = re.compile(rf'\{{\s*+("\w{{1,60}}")\s*+:(?:\s*+{_SCALAR}\s*+,\s*+("\w{{1,60}}"))?')
+_IN_STRING = re.compile(r'(?:[^"\\]++|\\.)*+', re.DOTALL)
+_BETWEEN_BRACKETS = re.compile(rf'(?:[^"\[\]{{}}]++|"{_IN_STRING.pattern}")*+', re.DOTALL)
+_TITLE = re.compile(r'"(?:title|name)"\s*+:\s*+"([^"\\\x00-\x1f\ud800-\udfff]{1,100})"')
 _NEXT_LINE = re.compile(r"(?<=\n)\{")
 
 
 class JsonStream:
-    """Holds one record at a time. A damaged one is skipped, and reading goes on at the next."""
+    """Holds one record at a time. A damaged or oversized one is skipped, and reading goes on at the next."""
 
     def __init__(self, text: TextIO, origin: Origin, start: int = 0) -> None:
         self._text, self._origin = text, origin
@@ -35,6 +38,7 @@ class JsonStream:
         self._opening: re.Match[str] | None = None
         self.fault = ""  # why some of the file could not be read
         self.damaged = 0
+        self.oversized: list[str] = []  # a warning for each record that was too large
 
     def __iter__(self) -> Iterator[Any]:
         while (mark := self._next_mark()) not in ("", "`"):
@@ -67,8 +71,6 @@ class JsonStream:
 
     def _read_more(self) -> bool:
         pending = len(self._buffer) - self._at
-        if pending >= limits.RECORD_CHARS:
-            raise ParseError(f"holds a record of over {limits.RECORD_CHARS // limits.MEGABYTE} MB, the limit for one.")
         # Doubling keeps the repeated attempts at one large record linear.
         more = self._text.read(min(max(_CHUNK, pending), limits.RECORD_CHARS - pending))
         self._buffer, self._at = self._buffer[self._at :] + more, 0
@@ -81,6 +83,8 @@ class JsonStream:
         if isinstance(error, json.JSONDecodeError) and (
             error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - _LONGEST_TOKEN
         ):
+            if len(self._buffer) - self._at >= limits.RECORD_CHARS:
+                return self._pass_over()
             if self._read_more():
                 return True
             self._cut_off()
@@ -94,6 +98,27 @@ class JsonStream:
         if self.damaged > limits.DAMAGED_RECORDS:
             raise ParseError(self.fault)
         return self._find_next_record()
+
+    def _pass_over(self) -> bool:
+        """Moves past a record that is too large to hold, by counting its brackets."""
+        limit = f"over {limits.RECORD_CHARS // limits.MEGABYTE} MB, the limit for one"
+        title = _TITLE.search(self._buffer, self._at, self._at + 500)
+        self.fault = f"holds a record of {limit}."
+        self.oversized.append(f"Left out {f'“{title[1]}”' if title else 'a record'}, which is {limit}.")
+        depth, in_string, self._at_first = 0, False, False
+        while True:
+            if run := (_IN_STRING if in_string else _BETWEEN_BRACKETS).match(self._buffer, self._at):
+                self._at = run.end()
+            mark = self._buffer[self._at : self._at + 1]
+            if mark in ("", "\\"):  # the buffer ends here, perhaps within an escape
+                if not self._read_more():
+                    return False
+                continue
+            self._at += 1
+            in_string ^= mark == '"'
+            depth += (mark in "[{") - (mark in "]}")
+            if depth <= 0 and not in_string:
+                return True
 
     def _find_next_record(self) -> bool:
         """In an array, the next record is the next object that opens with the same keys as the damaged one."""

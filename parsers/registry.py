@@ -8,7 +8,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from parsers.agents import aider, claude_code, codex, gemini_cli
-from parsers.chats import aistudio, captured, chatgpt, claude, deepseek, grok, lookalikes, messages, openwebui, takeout
+from parsers.chats import (
+    aistudio,
+    captured,
+    chatgpt,
+    claude,
+    claude_design,
+    deepseek,
+    grok,
+    llamacpp,
+    lmstudio,
+    lookalikes,
+    messages,
+    openwebui,
+    takeout,
+    workspace,
+)
 from parsers.copied import transcript
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -50,6 +65,11 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Document(chatgpt.recognises, chatgpt.read),
     Document(claude.recognises, claude.read),
     Document(claude.is_project, claude.read_project),
+    Document(claude_design.recognises, claude_design.read),
+    Document(workspace.recognises, workspace.read),
+    Document(lmstudio.recognises, lmstudio.read),
+    Document(llamacpp.recognises, llamacpp.read),
+    Log(llamacpp.is_session, llamacpp.read_lines),
     Document(grok.recognises, grok.read),
     Document(aistudio.recognises, aistudio.read),
     Document(openwebui.recognises, openwebui.read),

@@ -2,6 +2,7 @@
 
 import re
 
+from parsers.chats.readable import unknown_block
 from parsers.fences import fenced
 from parsers.injected import is_work
 from parsers.origin import Origin
@@ -12,11 +13,11 @@ _UPLOAD = re.compile(r"image|file|document|audio|video|inline_?data", re.IGNOREC
 
 
 class Content:
-    def __init__(self, content: object, origin: Origin) -> None:
+    def __init__(self, content: object, origin: Origin, *, in_answer: bool = False) -> None:
         self.files: list[str] = []
         self.tool_results: list[str] = []
         self._texts: list[str] = []
-        self._origin = origin
+        self._origin, self._in_answer = origin, in_answer
         self._add(content)
 
     @property
@@ -45,7 +46,9 @@ class Content:
         elif kind in _TEXT and (words := first(block, "text", "parts", "content", "value", "data", "refusal")):
             self._add(words)
         elif upload := _UPLOAD.search(kind or " ".join(block)):
-            name = first({**table(block.get("file")), **block}, "filename", "file_name", "name", "title")
+            name = first(
+                {**table(block.get("file")), **block}, "filename", "file_name", "name", "title", "fileIdentifier"
+            )
             self.files.append(string(name) or ("image" if upload[0].lower() == "image" else "file"))
         elif kind not in _TEXT:
-            self._origin.skip_unknown(kind)
+            self._texts.append(unknown_block(kind, block, self._origin, in_answer=self._in_answer))

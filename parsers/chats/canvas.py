@@ -24,7 +24,7 @@ class Canvas:
         try:
             request = table(json.loads(arguments, strict=False))
         except ValueError:
-            self._origin.skip("unreadable canvas call(s)")
+            self._origin.lose("unreadable canvas call(s)")
             return
         metadata = table(reply.get("metadata"))
         about = table(metadata.get("canvas"))

@@ -1,7 +1,11 @@
-"""The marks that platforms leave in an answer where their own page shows a citation or a widget."""
+"""The marks that platforms leave in an answer where their own page shows a citation, a widget or a draft."""
 
 import json
 import re
+
+from parsers.chats import readable
+from parsers.fences import code_blocks
+from parsers.values import string, table
 
 _PRIVATE_MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*+)\ue201")
 _PRIVATE_LEFTOVER = re.compile("[\ue200-\ue206]")
@@ -9,9 +13,15 @@ _BRACKETED = re.compile(r" ?【[^【】†\n]{0,40}+†[^【】\n]*+】")
 _NUMBERED = re.compile(r" ?\[(?:citation|cite|reference): ?[\d, -]{1,80}\]|\[cite_start\]")
 _GROK_CARD = re.compile(r"<grok:render\b(?:[^<]++|<(?!/?grok:render))*+</grok:render>")
 _OLD_REFERENCE = re.compile(r" ?(?:&#8203;)?:contentReference\[oaicite:\d+\]\{index=\d+\}(?:&#8203;)?")
+_WRITING = re.compile(
+    r"^:::writing(?:\{(.*)\})?[ \t]*+\n((?s:.*?))(?:\n?^:::[ \t]*+$|(?<=\S):::\s*+\Z|\Z)", re.MULTILINE
+)
+_ATTRIBUTE = re.compile(r"""\b(\w{1,30}+)=(?:["“]((?:[^"”\\]|\\.)*+)["”]|(\S++))""")
+_NO_WORDS = ("image_group", "i", "navlist", "map")
 
 
 def without_citations(text: str) -> str:
+    """The answer as its page showed it: without citation marks, and with what its widgets and drafts say."""
     if not text.isascii():
         if "\ue200" in text or "\ue203" in text:
             text = _PRIVATE_LEFTOVER.sub("", _PRIVATE_MARKER.sub(_visible_text, text))
@@ -19,6 +29,8 @@ def without_citations(text: str) -> str:
             text = _BRACKETED.sub("", text)
     if "[cit" in text or "[reference:" in text:
         text = _NUMBERED.sub("", text)
+    if ":::writing" in text:
+        text = _with_drafts(text)
     if "[oaicite:" in text:
         text = _OLD_REFERENCE.sub("", text)
     return _GROK_CARD.sub("", text) if "<grok:render" in text else text
@@ -34,4 +46,34 @@ def _visible_text(marker: re.Match[str]) -> str:
             return marker[1] + str(json.loads(shown)[1])
         except (ValueError, LookupError, TypeError, RecursionError):
             return ""
-    return ""
+    if kind.endswith("cite") or kind in _NO_WORDS:
+        return ""
+    data = readable.decoded(shown)
+    if kind == "genui":
+        words = "\n\n".join(filter(None, (_widget(name, fields) for name, fields in table(data).items())))
+    elif isinstance(data, str):
+        words = " ".join(filter(None, map(readable.outline, rest.split("\ue202"))))
+    else:
+        words = readable.outline(data)
+    return marker[1] + words if words else ""
+
+
+def _widget(name: str, fields: object) -> str:
+    if "math" in name and (formula := string(table(fields).get("content"))):
+        return f"$${formula}$$"
+    return readable.questions(table(fields)) or readable.outline(fields)
+
+
+def _with_drafts(text: str) -> str:
+    """ChatGPT's writing blocks, as documents. One inside a fence is an example of the syntax."""
+    fences = code_blocks(text)
+
+    def document(block: re.Match[str]) -> str:
+        if any(fence.start < block.start() < fence.end for fence in fences):
+            return block[0]
+        about = {
+            name: (quoted or bare).replace('\\"', '"') for name, quoted, bare in _ATTRIBUTE.findall(block[1] or "")
+        }
+        return readable.draft(block[2].strip("\n"), about.get("subject", ""), about.get("title", ""))
+
+    return _WRITING.sub(document, text.replace("\r\n", "\n"))

@@ -3,12 +3,14 @@
 import re
 
 from parsers.chats.artifacts import Artifacts
+from parsers.chats.readable import unknown_block
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.turns import Turns, active_branch
 from parsers.values import Record, file_names, first, identifier, seconds, string, table, tables
 
 _NOT_SAID = ("thinking", "redacted_thinking", "tool_result", "token_budget", "injected_prompt_block", "flag", "image")
+_STOPS = {"user_canceled": "interrupted", "max_tokens": "length limit", "conversation_length_limit": "length limit"}
 _PLACEHOLDER = re.compile(
     r"```\n(?:This block is not supported on your current device yet|Viewing artifacts created via)[^\n`]*+\n```"
 )
@@ -34,6 +36,8 @@ def read(record: Record, origin: Origin) -> Conversation:
         words = artifacts.answer.take()
         if not _is_person(message):
             turns.add("assistant", words, id=message_id, timestamp=sent)
+            if why := _STOPS.get(string(message.get("stop_reason"))):
+                turns.cut_off(why)
             continue
         files = file_names(first(message, "files_v2", "files"))
         for number, attachment in enumerate(tables(message.get("attachments"))):
@@ -95,4 +99,4 @@ def _gather(message: Record, artifacts: Artifacts, origin: Origin) -> None:
             if number not in failed and string(block.get("id")) not in failed:
                 artifacts.tool_use(block)
         elif kind not in _NOT_SAID:
-            origin.skip_unknown(kind)
+            say(unknown_block(kind, block, origin, in_answer=not _is_person(message)))

@@ -39,7 +39,7 @@ class Answer:
 
     def show_lost_edit(self, replacement: str, origin: Origin) -> None:
         """Keeps the new text, without passing off the old document as the latest."""
-        origin.skip("document edit(s) that could not be replayed (the new text is kept apart)")
+        origin.lose("document edit(s) that could not be replayed (the new text is kept apart)")
         if replacement.strip():
             self.say(f"Part of the document was changed to:\n\n{fenced(replacement)}")
 

@@ -97,9 +97,9 @@ def _conversation(records: Iterable[Record], origin: Origin) -> Conversation:
                 files = file_names(message.get("files"))
                 conversation.turns.append(Turn("attachment", string(message.get("content")), 0, files=files))
             else:
-                origin.skip("message(s) with no known speaker")
+                origin.lose("message(s) with no known speaker")
             continue
-        content = Content(first(message, *_WORDS), origin)
+        content = Content(first(message, *_WORDS), origin, in_answer=speaker == "assistant")
         if speaker == "system":
             conversation.instructions.append(content.text)
             continue

@@ -7,6 +7,7 @@ from os.path import commonprefix
 
 from msgspec import Struct
 
+from parsers.errors import ParseError
 from parsers.fences import fenced
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -16,11 +17,13 @@ from parsers.values import Record, file_names, seconds, string, tables
 PRODUCT = re.compile(r"Gemini|\bBard\b")
 THREAD_LINK = re.compile(r"gemini\.google\.com/(?:u/\d/)?(?:app|gem/[\w-]{1,60})/(\w+)")
 _PAUSE_SECONDS = 30 * 60  # where the log names no thread, a longer pause starts a new conversation
+_SAME_MOMENT_SECONDS = 5
 _KNOWN_PREFIX = re.compile(
-    r"(?:Prompted|Asked|Said|Branched|Eingegebener Prompt|Wysłano zapytanie|送信したメッセージ)(?:\s?[:：]\s?|\s|$)"
+    r"(?:Prompted|Asked|Said|Branched|Live Prompt|Added chat from link"
+    r"|Eingegebener Prompt|Wysłano zapytanie|送信したメッセージ)(?:\s?[:：]\s?|\s|$)"
 )
 _MARKED_PREFIX = re.compile(r"[^\W\d][^:：\xa0\n\d]{0,35}+(?:\xa0?[:：]\s?|\xa0)")
-_CANVAS = re.compile(r"[^\n]{0,30}Gemini Canvas(?: titled)?[\s:]*+")
+CANVAS = re.compile(rf"(?!{_KNOWN_PREFIX.pattern})[^\n]{{0,30}}Gemini Canvas(?: titled)?[\s:]*+")
 
 
 class Activity(Struct):
@@ -43,7 +46,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
-    return conversations(_activity(record) for record in records if recognises(record))
+    return conversations((_activity(record) for record in records if recognises(record)), origin)
 
 
 def _activity(record: Record) -> Activity:
@@ -56,22 +59,23 @@ def _activity(record: Record) -> Activity:
         time=seconds(record.get("time")),
         threads=THREAD_LINK.findall(f"{record.get('details')} {record.get('titleUrl')}"),
         files=uploads or file_names([record["imageFile"]] if record.get("imageFile") else record.get("attachedFiles")),
-        canvas=string(subtitles[0].get("name")) if subtitles and _CANVAS.match(title) else "",
+        canvas=string(subtitles[0].get("name")) if subtitles and CANVAS.match(title) else "",
     )
 
 
-def conversations(log: Iterable[Activity]) -> Iterator[Conversation]:
+def conversations(log: Iterable[Activity], origin: Origin) -> Iterator[Conversation]:
     from parsers.pages.markup import markdown_of
 
     for thread_id, thread in _threads(_exchanges(list(log))):
         turns = Turns()
         for prompt, activity in thread:
             turns.add("user", prompt, timestamp=activity.time, files=activity.files)
-            turns.add("assistant", markdown_of(activity.answer_html), timestamp=activity.time)
+            try:
+                turns.add("assistant", markdown_of(activity.answer_html), timestamp=activity.time)
+            except ParseError:
+                origin.lose("answer(s) past the limit for one page")
             if activity.canvas:
-                turns.add(
-                    "assistant", fenced(activity.canvas, "", _CANVAS.sub("", activity.title, count=1) or "canvas")
-                )
+                turns.add("assistant", fenced(activity.canvas, "", CANVAS.sub("", activity.title, count=1) or "canvas"))
         yield Conversation(thread_id, "", "gemini", turns.done())
 
 
@@ -88,12 +92,24 @@ def _exchanges(log: list[Activity]) -> list[tuple[str, Activity]]:
         before, after = wordings.get(activity.language, ("", ""))
         if known := _KNOWN_PREFIX.match(activity.title):
             exchanges.append((activity.title[known.end() :], activity))
-        elif _CANVAS.match(activity.title):
+        elif CANVAS.match(activity.title):
             exchanges.append(("", activity))
         elif activity.answer_html or (
             before + after and activity.title.startswith(before) and activity.title.endswith(after)
         ):
             exchanges.append((activity.title.removeprefix(before).removesuffix(after), activity))
+    return _canvases_after_prompts(exchanges)
+
+
+def _canvases_after_prompts(exchanges: list[tuple[str, Activity]]) -> list[tuple[str, Activity]]:
+    """A canvas names no thread, and may be logged just before the prompt that made it."""
+    for at in reversed(range(len(exchanges) - 1)):
+        canvas, following = exchanges[at][1], exchanges[at + 1][1]
+        if canvas.canvas and canvas.time and following.time and not following.canvas:
+            before = canvas.time - (exchanges[at - 1][1].time or 0) if at else float("inf")
+            after = following.time - canvas.time
+            if after < before and after <= (_PAUSE_SECONDS if before > _PAUSE_SECONDS else _SAME_MOMENT_SECONDS):
+                exchanges[at], exchanges[at + 1] = exchanges[at + 1], exchanges[at]
     return exchanges
 
 
@@ -101,7 +117,7 @@ def _learn_wordings(log: list[Activity]) -> dict[str, tuple[str, str]]:
     """What stands before and after every answered prompt, for each language whose wording is not listed here."""
     titles: dict[str, set[str]] = {}
     for activity in log:
-        if activity.answer_html and not _KNOWN_PREFIX.match(activity.title) and not _CANVAS.match(activity.title):
+        if activity.answer_html and not _KNOWN_PREFIX.match(activity.title) and not CANVAS.match(activity.title):
             titles.setdefault(activity.language, set()).add(activity.title)
     wordings = {}
     for language, examples in titles.items():

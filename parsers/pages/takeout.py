@@ -7,13 +7,13 @@ from functools import partial
 from typing import TextIO
 
 from parsers import limits
-from parsers.chats.takeout import PRODUCT, THREAD_LINK, Activity, conversations
-from parsers.errors import ParseError
+from parsers.chats.takeout import CANVAS, PRODUCT, THREAD_LINK, Activity, conversations
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.pages.dates import is_date, read_date
 
 _CARD = re.compile(r"""<div\s++class=["']?outer-cell""")
+_CARD_TAG_CHARS = 100
 _CELL = re.compile(r"""<div\s++class=["']?content-cell[^<>]*+>""")
 _ANSWER_START = re.compile(r"<(?:p|pre|h[1-6]|ul|ol|table|blockquote|div|hr)\b")
 _BREAK = re.compile(r"<br\s*+/?>(?:\n[ \t]*+)?")
@@ -27,22 +27,25 @@ def recognises(head: str) -> bool:
 
 
 def read(text: TextIO, origin: Origin) -> Iterator[Conversation]:
-    log = [activity for card in _cards(text) if (activity := _activity(card))]
+    log = [activity for card in _cards(text, origin) if (activity := _activity(card))]
     if log:
         origin.recognised = True
     else:
         origin.note("In Google Takeout, choose My Activity and then Gemini Apps.")
-    return conversations(log)
+    return conversations(log, origin)
 
 
-def _cards(text: TextIO) -> Iterator[str]:
-    pending = ""
+def _cards(text: TextIO, origin: Origin) -> Iterator[str]:
+    pending, oversized = "", False
     for chunk in iter(partial(text.read, 4 * limits.MEGABYTE), ""):
         *complete, pending = _CARD.split(pending + chunk)
-        yield from complete
+        yield from complete[oversized:]
+        oversized &= not complete
         if len(pending) > limits.TEXT_CHARS:
-            raise ParseError(f"holds a record of over {limits.TEXT_CHARS // limits.MEGABYTE} MB, the limit for one.")
-    yield pending
+            origin.skip(f"prompt(s) of over {limits.TEXT_CHARS // limits.MEGABYTE} MB with the answer", not oversized)
+            pending, oversized = pending[-_CARD_TAG_CHARS:], True
+    if not oversized:
+        yield pending
 
 
 def _plain(markup: str) -> str:
@@ -56,11 +59,16 @@ def _activity(card: str) -> Activity | None:
         return None
     body = cells[0].rstrip().removesuffix("</div>")
     answer_start = found.start() if (found := _ANSWER_START.search(body)) else len(body)
+    if is_canvas := CANVAS.match(body.lstrip()):  # its text stands above the date, and it has no answer
+        answer_start = len(body)
     lines = _BREAK.split(body[:answer_start])
     # The prompt may quote a date of its own, so the card's is the last.
     dated = next((n for n in range(len(lines) - 1, 0, -1) if is_date(_plain(lines[n]).strip())), len(lines))
     time, day = read_date(_plain(lines[dated]).strip()) if dated < len(lines) else (None, "")
     typed, files = lines[:dated], []
+    if is_canvas:
+        title, *canvas = map(_plain, typed)
+        return Activity(title.strip(), product, "", time, [], [], "\n".join(canvas).strip(), day)
     while len(typed) > 1 and _UPLOAD.match(typed[-1]):
         files.append(_plain(typed.pop()).strip("- \xa0\n"))
     if files and len(typed) > 1 and len(typed[-1]) < 50 and re.search(r"\d", typed[-1]):
