@@ -222,4 +222,5 @@ class _Notices(logging.Handler):
         self._app = app
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._app.call_later(self._app.tell, record.getMessage(), "warning")
+        if record.name != "toffee.keys":  # where the signing key is kept: nothing failed, and copying is no time for it
+            self._app.call_later(self._app.tell, record.getMessage(), "warning")

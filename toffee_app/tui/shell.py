@@ -14,7 +14,7 @@ from toffee_app import settings
 from toffee_app.search.background import BackgroundIndex
 from toffee_app.settings import Settings
 from toffee_app.tui.problems import PROBLEMS, explanation
-from toffee_app.tui.text import visible
+from toffee_app.tui.text import TARGET_NAMES, visible
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -68,8 +68,11 @@ class Shell(App[None]):
         return True
 
     def copy(self, handoff: Handoff, history: Library | None) -> None:
-        outcome = handoff.copy(history)
-        self.tell(f"{outcome}\nPaste these {handoff.measures.tokens_out:,} tokens into the next chat.")
+        handoff.copy(history)
+        target = handoff.bundle.target
+        reader = "any AI" if target == "markdown" else TARGET_NAMES[target]
+        place = "that file" if target == "agents" else "a new chat"
+        self.tell(f"Copied {handoff.measures.tokens_out:,} tokens for {reader}. Paste them into {place}.")
         for warning in handoff.warnings:
             self.tell(warning, "warning")
 

@@ -5,9 +5,18 @@ import re
 from rich.style import Style
 from rich.text import Text
 
+from bundles.model import Target
+
 # Controls, line separators, marks that reorder a line, and the surrogates of an undecodable file name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+TARGET_NAMES: dict[Target, str] = {
+    "markdown": "Any AI",
+    "chatgpt": "ChatGPT",
+    "claude": "Claude",
+    "gemini": "Gemini",
+    "agents": "AGENTS.md",
+}
 PLATFORMS = {
     "chatgpt": "ChatGPT",
     "deepseek": "DeepSeek",

@@ -1,6 +1,6 @@
 """What the screens call things, and how an item reads in a list."""
 
-from bundles.model import Item, Kind, Origin, Target
+from bundles.model import Item, Kind, Origin
 from toffee_app.system.plural import counted
 from toffee_app.tui.theme import BAD, MUTED
 from toffee_app.tui.widgets.rows import Line
@@ -24,13 +24,6 @@ KIND_CHOICES: dict[Kind, tuple[str, str]] = {
     "code": ("Work", "code or a draft, kept whole"),
     "fact": ("Fact", "something established"),
     "entity": ("Name", "a file, function or table"),
-}
-TARGET_NAMES: dict[Target, str] = {
-    "markdown": "Any AI",
-    "chatgpt": "ChatGPT",
-    "claude": "Claude",
-    "gemini": "Gemini",
-    "agents": "AGENTS.md",
 }
 ORIGINS: dict[Origin, str] = {
     "user": "your words",

@@ -15,6 +15,7 @@ from toffee_app.tui.review.outline import DROPPED, Outline, Row
 from toffee_app.tui.review.source import SourcePane, in_full
 from toffee_app.tui.text import single_line
 from toffee_app.tui.widgets.borders import set_subtitle
+from toffee_app.tui.widgets.find_bar import FindBar
 from toffee_app.tui.widgets.rows import Rows
 from toffee_app.tui.wording import KIND_CHOICES
 
@@ -33,6 +34,7 @@ class ItemsPage(Page):
         key("review.kind", "t", "Kind", "Change this item's kind", show=True),
         key("review.add", "a", "Add", "Make an item from a passage that was missed", show=True),
         key("review.undo", "u,ctrl+z", "Undo", "Take back the last edit", show=True),
+        key("find.find", "slash", "Find", "Find words; then n and N go to the next and the previous match"),
         key("review.open", "enter,space", "Open", "Unfold a section, or see an item in full with its history"),
         key("review.next_source", "n", "Next source", "Show the next turn that this item draws on"),
         key("review.next_section", "right_square_bracket", "Next section", "Go to the next section"),
@@ -51,6 +53,7 @@ class ItemsPage(Page):
     def panes(self) -> ComposeResult:
         self.rows.border_title = "What carries over"
         yield Horizontal(self.rows, self.source)
+        yield FindBar(self.source.transcript)
 
     def refit(self) -> None:
         """The items have changed, so the bundle must be made again."""
@@ -152,6 +155,9 @@ class ItemsPage(Page):
         self.toffee.tell(f"Undid {edit.describe()}" if edit else "There is nothing to undo.")
         after = {item.id: item for item in self.review.items}
         self._changed(next((each for each in before | after if before.get(each) != after.get(each)), ""))
+
+    def action_find(self) -> None:
+        self.query_one(FindBar).open()
 
     def action_next_source(self) -> None:
         self.source.transcript.turn_to_next_passage()

@@ -51,8 +51,10 @@ class SourcePane(Vertical):
 
     @on(events.DescendantFocus)
     @on(events.DescendantBlur)
+    @on(Transcript.Found)
     def _explain(self) -> None:
-        set_subtitle(self.transcript, _PICKING if self.transcript.has_focus else self._origin)
+        hint = _PICKING if self.transcript.has_focus else self._origin
+        set_subtitle(self.transcript, self.transcript.finding or hint)
 
     def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:
         number = next(n for n, draft in enumerate(review.drafts, 1) if draft.conversation is conversation)

@@ -22,13 +22,12 @@ from toffee_app.tui.keys import key
 from toffee_app.tui.problems import PROBLEMS
 from toffee_app.tui.screens.bundle_page import BundlePage
 from toffee_app.tui.screens.importing import PickFile
-from toffee_app.tui.text import plain
+from toffee_app.tui.text import TARGET_NAMES, plain
 from toffee_app.tui.theme import MUTED
 from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.rows import Line, Rows
 from toffee_app.tui.widgets.top_bar import TopBar
-from toffee_app.tui.wording import TARGET_NAMES
 
 if TYPE_CHECKING:
     from textual.binding import BindingType

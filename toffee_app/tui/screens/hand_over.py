@@ -15,13 +15,12 @@ from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import bundle_text
 from toffee_app.tui.keys import key
 from toffee_app.tui.screens.bundle_page import BundlePage
-from toffee_app.tui.text import clickable, plain
+from toffee_app.tui.text import TARGET_NAMES, clickable, plain
 from toffee_app.tui.theme import ACCENT, MUTED
 from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.meter import Meter
 from toffee_app.tui.widgets.pager import Pager
 from toffee_app.tui.widgets.top_bar import TopBar
-from toffee_app.tui.wording import TARGET_NAMES
 
 
 class HandOverScreen(BundlePage):

@@ -83,6 +83,7 @@ class ReviewScreen(ItemsPage):
             self.workers.cancel_group(self, "extract")
             self._failed("Stopped. Finished calls are cached, so asking again pays only for the rest.")
         elif self.source.transcript.has_focus:
+            self.source.transcript.find("")
             self.rows.focus()
         else:
             super().action_back()

@@ -56,7 +56,11 @@ class StartScreen(Page):
     def compose(self) -> ComposeResult:
         self._ways = Rows[_Way](lambda way: [Line(way.name, "bold", " ", tail=way.note)], row_height=1, id="ways")
         guide = Text("\n").join(Text.assemble((f" {name:10}", "bold"), steps) for name, steps in _GUIDE.items())
-        guide.append("\n Give Toffee the zip as it comes. For one chat, the bookmark is quicker.", MUTED)
+        guide.append(
+            "\n Give Toffee the zip as it comes. An export can take a week, and a work"
+            "\n account may have none, so for one chat use the bookmark or paste.",
+            MUTED,
+        )
         yield TopBar("Import" if len(self.app.screen_stack) > 2 else "Welcome")
         with Vertical(id="welcome"):
             yield Static(

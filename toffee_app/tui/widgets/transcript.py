@@ -10,6 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Offset, Size
+from textual.message import Message
 from textual.strip import Strip
 
 from bundles.model import Passage
@@ -39,20 +40,30 @@ class _Line(NamedTuple):
 
 
 class Transcript(LineView):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"transcript--passage", "transcript--selection"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"transcript--{part}" for part in ("passage", "selection", "match", "found")
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         key("move.down", "down,j", "Down"),
         key("move.up", "up,k", "Up"),
         key("move.extend_down", "shift+down,J", "Select more"),
         key("move.extend_up", "shift+up,K", "Select less"),
+        key("find.next_match", "n", "Next match"),
+        key("find.previous_match", "N", "Previous match"),
         key("move.scroll_home", "home,g", "First"),
         key("move.scroll_end", "end,G", "Last"),
     ]
+
+    class Found(Message):
+        """The matches, or the one under the cursor, have changed."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.conversation: Conversation | None = None
         self.passages: Sequence[Passage] = ()
+        self.matches: list[Passage] = []
+        self._sought = ""
+        self._match = 0
         self._turns: dict[int, Turn] = {}
         self._code: dict[int, list[BlockColours]] = {}
         self._stops = Passages([])
@@ -76,6 +87,7 @@ class Transcript(LineView):
             self.conversation, self._turns, self._code = conversation, {turn.index: turn for turn in turns}, {}
             self._stops, self._wrapped_at = Passages(turns), 0
             self._cursor = self._anchor = None
+            self.find("")
             self._measure()
         elif self.has_focus or list(passages) == list(self.passages):
             if list(passages) != list(self.passages):
@@ -93,6 +105,46 @@ class Transcript(LineView):
         if self.passages:
             self._shown = next((each for each in self.passages if each.turn > self._shown.turn), self.passages[0])
             self._scroll_to_passage()
+
+    @property
+    def finding(self) -> str:
+        """How the search stands, or nothing if there is none."""
+        if self.matches:
+            return f"match {self._match + 1:,} of {len(self.matches):,}"
+        return "no match" if self._sought else ""
+
+    def find(self, words: str) -> None:
+        """Marks the words, whatever their case and spacing, and goes to the first match from the top of the view."""
+        if (words := words.strip()) == self._sought:
+            return
+        pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
+        turns = self._turns.values() if words else ()
+        self._sought = words
+        self.matches = [
+            Passage(turn.index, *found.span()) for turn in turns for found in pattern.finditer(turn.content)
+        ]
+        top = self._lines[min(self.scroll_offset.y, len(self._lines) - 1)] if self._lines else _Line(0, 0, 0)
+        self._match = bisect_left(self.matches, (top.turn, top.start), key=_beginning)
+        self.step_to_match(0)
+
+    def step_to_match(self, direction: int) -> None:
+        if self.matches:
+            self._match = (self._match + direction) % len(self.matches)
+            self._shown = match = self.matches[self._match]
+            if not self._in_view(match):
+                self._scroll_to_passage()
+            self._select(self._stops.at(match.turn, match.start))
+        self.refresh()
+        self.post_message(self.Found())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self.matches) or not action.endswith("_match")
+
+    def action_next_match(self) -> None:
+        self.step_to_match(1)
+
+    def action_previous_match(self) -> None:
+        self.step_to_match(-1)
 
     def on_resize(self) -> None:
         self._measure()
@@ -151,6 +203,10 @@ class Transcript(LineView):
                 style = self.get_component_rich_style(name)
                 text.stylize(style, max(0, passage.start - line.start), passage.end - line.start)
                 marked = True
+        first = bisect_right(self.matches, (line.turn, line.start), key=lambda match: (match.turn, match.end))
+        for number in range(first, bisect_left(self.matches, (line.turn, line.end), key=_beginning)):
+            match, name = self.matches[number], "transcript--found" if number == self._match else "transcript--match"
+            text.stylize(self.get_component_rich_style(name), max(0, match.start - line.start), match.end - line.start)
         return Text.assemble(("▌ " if marked else "  ", ACCENT), " " * line.indent, text)
 
     def _measure(self) -> None:
@@ -212,6 +268,10 @@ class Transcript(LineView):
         self._select(self._stops.beside(self._cursor, direction), extend)
         first, last = self._extent(self._cursor)
         self.jump_to(min(first - 1, max(top, last + 2 - height)))
+
+
+def _beginning(passage: Passage) -> tuple[int, int]:
+    return passage.turn, passage.start
 
 
 def _header(turn: Turn) -> Text:
