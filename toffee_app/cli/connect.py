@@ -35,6 +35,8 @@ def connect_command(agent: str, here: bool, run_hint: bool, undo: bool, dry_run:
         return
     for change in changes:
         show(change.diff())
+    for warning in filter(None, (change.warning for change in changes)):
+        note(warning)
     if dry_run:
         return
     if not yes and not _confirmed():

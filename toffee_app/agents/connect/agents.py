@@ -1,13 +1,20 @@
 """What Toffee installs in each coding agent, and where."""
 
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from toffee_app.errors import ToffeeError
-from toffee_app.system.agent_folders import claude_folder, claude_state_file, codex_folder, gemini_folder
+from toffee_app.system.agent_folders import (
+    claude_folder,
+    claude_state_file,
+    codex_folder,
+    gemini_folder,
+    up_to_git_root,
+)
 from toffee_app.system.locations import data_dir, home_override
 
 AGENTS = ("claude-code", "codex", "gemini")
@@ -29,11 +36,14 @@ class Setup(NamedTuple):
     servers_key: tuple[str, ...]
     context_file: Path
     next_step: str
+    root: Path  # the project or the agent's own folder, which stays when all that Toffee wrote in it is gone
+    stale_servers_key: tuple[str, ...] = ()  # where an earlier Toffee put the server, to no effect
 
 
 def setup_of(agent: str, project: Path | None) -> Setup:
     """For one project or, without one, for all the person's."""
     if agent == "claude-code":
+        repository = up_to_git_root(project)[-1] if project else None  # by which Claude Code knows a project
         return Setup(
             (
                 Hook("PostToolUse", 10, "Bash|PowerShell"),
@@ -44,9 +54,11 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             ),
             project / ".claude" / "settings.local.json" if project else claude_folder() / "settings.json",
             claude_state_file(),
-            ("projects", project.as_posix(), "mcpServers") if project else ("mcpServers",),
+            ("projects", repository.as_posix(), "mcpServers") if repository else ("mcpServers",),
             (project or claude_folder()) / "CLAUDE.md",
-            "Start Claude Code again to load it.",
+            "Start Claude Code again to load it. Headless, its tools need `--allowedTools mcp__toffee`.",
+            project or claude_folder(),
+            ("projects", project.as_posix(), "mcpServers") if project and project != repository else (),
         )
     if agent == "codex":
         folder = project / ".codex" if project else codex_folder()
@@ -56,14 +68,15 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             folder / "config.toml",
             ("mcp_servers",),
             (project or folder) / "AGENTS.md",
-            "Start Codex again, and trust the new hooks in /hooks: it skips them until then.",
+            f"Start Codex again, and trust {'this folder and ' * bool(project)}the new hooks in /hooks: "
+            "it skips them until then.",
+            project or folder,
         )
     if agent == "gemini":
         folder = project / ".gemini" if project else gemini_folder()
         return Setup(
             (
                 Hook("AfterTool", 10_000, "run_shell_command"),
-                Hook("SessionStart", 10_000),
                 Hook("BeforeAgent", 10_000),
                 Hook("PreCompress", 5_000),
                 Hook("SessionEnd", 5_000),
@@ -72,7 +85,9 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             folder / "settings.json",
             ("mcpServers",),
             (project or folder) / "GEMINI.md",
-            "Start Gemini CLI again to load it.",
+            "Start Gemini CLI again to load it, which it does only in a folder that you trust. "
+            "Headless, its tools need an allow rule.",
+            project or folder,
         )
     raise ToffeeError(f"The agent is one of {', '.join(AGENTS)}.")
 
@@ -86,6 +101,13 @@ def hook_command(agent: str, event: str) -> str:
     if sys.platform == "win32" and agent == "codex":  # which only exit 2 can block
         return subprocess.list2cmdline(words)
     return f"{shlex.join(words)} 2>/dev/null || true"
+
+
+def typed_command() -> str:
+    """How an agent can call this Toffee from its shell, whose PATH need not be the person's."""
+    script = shutil.which("toffee", path=Path(TOFFEE[0]).parent)
+    words = [Path(script).as_posix()] if script else [Path(TOFFEE[0]).as_posix(), "-P", "-m", "toffee_app"]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def server_entry() -> dict[str, object]:

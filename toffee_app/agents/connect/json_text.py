@@ -38,7 +38,7 @@ class JsonText:
         return value
 
     def add(self, path: Sequence[Key], value: object) -> None:
-        """Adds a new key, or with 0 for the last key a list's new first item, and whatever should hold it."""
+        """Sets a key, or with 0 for the last key adds a list's new first item, and whatever should hold it."""
         *holder, key = path
         held = self.get(holder)
         if held is None:
@@ -47,15 +47,33 @@ class JsonText:
         _check_holds(held, key)
         opening, members = self._container(holder)
         if isinstance(key, str) and key in members:
-            self._cut(holder, key)  # it is null or out of date
-            opening, members = self._container(holder)
-        margin = "\n" + self._indent * len(path)
-        member = json.dumps(value, indent=self._indent, ensure_ascii=False).replace("\n", margin)
+            self.replace(path, value)  # it is null or out of date
+            return
+        margin, member = self._laid_out(value, len(path))
         label = "" if isinstance(key, int) else f"{json.dumps(key, ensure_ascii=False)}: "
         after = (
             "," if members else "" if "\n" in self.text[opening : opening + 2] else margin.removesuffix(self._indent)
         )
         self.text = f"{self.text[: opening + 1]}{margin}{label}{member}{after}{self.text[opening + 1 :]}"
+
+    def append(self, path: Sequence[Key], value: object) -> None:
+        """Adds a last item to the list at `path`, which need not exist."""
+        if not (held := self.get(path)):
+            self.add([*path, 0], value)
+            return
+        _check_holds(held, 0)
+        end = self._container(path)[1][len(held) - 1].end
+        margin, member = self._laid_out(value, len(path) + 1)
+        self.text = f"{self.text[:end]},{margin}{member}{self.text[end:]}"
+
+    def replace(self, path: Sequence[Key], value: object) -> None:
+        old = self._container(path[:-1])[1][path[-1]]
+        self.text = self.text[: old.value] + self._laid_out(value, len(path))[1] + self.text[old.end :]
+
+    def _laid_out(self, value: object, depth: int) -> tuple[str, str]:
+        """The line break that goes before a value at this depth, and its text."""
+        margin = "\n" + self._indent * depth
+        return margin, json.dumps(value, indent=self._indent, ensure_ascii=False).replace("\n", margin)
 
     def remove(self, path: Sequence[Key]) -> None:
         """Removes the value, and each object or list that is left empty."""

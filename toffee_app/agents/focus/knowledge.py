@@ -19,7 +19,7 @@ from toffee_app.system.locks import locked
 
 FORMAT = 1
 OPENING = "<toffee-knowledge>"
-_CLOSING = "</toffee-knowledge>"
+CLOSING = "</toffee-knowledge>"
 _PREFACE = "The assistant's own notes on finished work, oldest first. They replace its tool calls and results."
 _MAX_CHARACTERS = 8000
 _MAX_NOTES = 200
@@ -131,4 +131,4 @@ def _block(entries: list[str], left_out: int) -> str:
     omission = [f"({left_out} earlier notes left out)"] if left_out else []
     # With the tag's name broken, no note can close the block.
     body = "\n".join([_PREFACE, *omission, *entries]).replace("toffee-knowledge", "toffee knowledge")
-    return f"{OPENING}\n{body}\n{_CLOSING}"
+    return f"{OPENING}\n{body}\n{CLOSING}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bundles.tokens import count_tokens
-from toffee_app.agents.focus.knowledge import Knowledge
+from toffee_app.agents.focus.knowledge import CLOSING, OPENING, Knowledge
 from toffee_app.agents.hooks.failures import log_failure
 from toffee_app.errors import USER_ERRORS
 from toffee_app.memory import recall, store
@@ -14,12 +14,18 @@ _MAX_CHARS = 10_000  # Claude Code shows only a preview of more
 _TASK_PROMPTS = 3
 
 
-def session_context(directory: Path, log: Path | None = None) -> str:
-    """Project memory, by relevance to the last prompts in `log`, and the Knowledge block. Empty if there is neither."""
-    task, budget = _task(log, directory) if log else "", BUDGET
+def session_context(directory: Path, log: Path | None = None, prompt: str = "") -> str:
+    """Project memory, by relevance to `prompt` and the last in `log`, and the Knowledge block. Empty without both."""
+    task, budget = f"{prompt[:_MAX_CHARS]}\n{_task(log, directory) if log else ''}".strip(), BUDGET
     while len(text := _within(budget, directory, task)) > _MAX_CHARS or count_tokens(text) > BUDGET:
         budget = budget * 9 // 10
     return text
+
+
+def for_gemini(text: str) -> str:
+    """Gemini CLI escapes angle brackets in a hook's text: Toffee's own go, and any that remain are explained."""
+    text = text.replace(OPENING, "Toffee's Knowledge block").replace(CLOSING, "End of the Knowledge block.")
+    return f"{text}\n(Above, &lt; and &gt; stand for plain angle brackets.)" if "<" in text or ">" in text else text
 
 
 def _within(budget: int, directory: Path, task: str) -> str:

@@ -20,12 +20,16 @@ def on_session_event(event: str, payload: dict[str, object]) -> dict[str, object
     directory = Path(str(payload.get("cwd") or "."))
     log = Path(str(payload["transcript_path"])) if payload.get("transcript_path") else None
     if event == "sessionstart":
+        # Gemini CLI would put the text before the first prompt, and discard both on resuming.
+        if log and log.name.startswith("session-"):
+            return None
         # A resumed session still holds what it was given.
         return None if payload.get("source") == "resume" else _context("SessionStart", directory, log)
     if log is None:
         return None
     if event == "beforeagent":
-        return _context("BeforeAgent", directory, log) if _was_compressed(log) else None
+        is_due = _is_first_prompt(log) | _was_compressed(log)  # both keep count
+        return _context("BeforeAgent", directory, log, str(payload.get("prompt") or "")) if is_due else None
     if event == "precompress" and payload.get("trigger") == "manual":
         _mark(log, "compressed").touch()
     elif event == "precompress" and not _import_is_due(log):
@@ -35,10 +39,11 @@ def on_session_event(event: str, payload: dict[str, object]) -> dict[str, object
     return None
 
 
-def _context(event: str, directory: Path, log: Path | None) -> dict[str, object] | None:
-    from toffee_app.agents.hooks.context import session_context
+def _context(event: str, directory: Path, log: Path | None, prompt: str = "") -> dict[str, object] | None:
+    from toffee_app.agents.hooks.context import for_gemini, session_context
 
-    text = session_context(directory, log)
+    text = session_context(directory, log, prompt)
+    text = for_gemini(text) if event == "BeforeAgent" else text
     return {"hookEventName": event, "additionalContext": text} if text else None
 
 
@@ -65,6 +70,13 @@ def _import_is_due(log: Path) -> bool:
         return False
     mark.touch()
     return True
+
+
+def _is_first_prompt(log: Path) -> bool:
+    mark = _mark(log, "started")
+    is_first = not mark.exists()
+    mark.touch()
+    return is_first
 
 
 def _was_compressed(log: Path) -> bool:

@@ -2,8 +2,9 @@
 
 Hooks load this after every tool call, hence os.path and plain classes. Separate files need no lock.
 """
-# ruff: noqa: PTH100, PTH103, PTH107, PTH112, PTH118, PTH120, PTH123, PTH204
+# ruff: noqa: PTH100, PTH109, PTH103, PTH107, PTH112, PTH118, PTH120, PTH123, PTH204
 
+import errno
 import json
 import os
 import time
@@ -40,8 +41,11 @@ class Observation:
 
 
 class ObservationStore:
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    """Where an agent's sandbox makes the folder read-only, output goes to a spare one in the system's temp folder."""
+
+    def __init__(self, folder: str | os.PathLike[str], *, is_spare: bool = False) -> None:
         self.folder = os.fspath(folder)
+        self._is_spare = is_spare
 
     @classmethod
     def within(cls, data_folder: str | os.PathLike[str]) -> "ObservationStore":
@@ -53,7 +57,37 @@ class ObservationStore:
 
         text, command = redact(text)[0], redact(command)[0][:2000]
         observation = Observation(os.urandom(_ID_LENGTH // 2).hex(), time.time(), command, exit_code, directory, text)
-        header = {"format": FORMAT, "command": command, "exit_code": exit_code, "directory": directory}
+        try:
+            self._write(observation)
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS) or not (spare := self._spare(create=True)):
+                raise
+            spare._write(observation)
+        return observation
+
+    def _spare(self, *, create: bool = False) -> "ObservationStore | None":
+        """None if there is none, or if anyone else could have put it there."""
+        import stat
+        import tempfile
+        import zlib
+
+        user = os.getuid() if hasattr(os, "getuid") else None  # on Windows, each user has a temp folder
+        try:
+            temp = tempfile.gettempdir()
+            if self._is_spare or temp == os.getcwd():  # its last resort, which is the person's project
+                return None
+            folder = os.path.join(temp, f"toffee-{zlib.crc32(os.fsencode(os.path.realpath(self.folder))):08x}")
+            if create:
+                os.makedirs(folder, mode=0o700, exist_ok=True)
+            status = os.lstat(folder)
+        except OSError:
+            return None
+        is_private = user is None or (status.st_uid == user and not status.st_mode & 0o077)
+        return ObservationStore(folder, is_spare=True) if stat.S_ISDIR(status.st_mode) and is_private else None
+
+    def _write(self, observation: Observation) -> None:
+        text, details = observation.text, ("command", "exit_code", "directory")
+        header = {"format": FORMAT, **{name: getattr(observation, name) for name in details}}
         os.makedirs(os.path.dirname(os.path.abspath(self.folder)), mode=0o700, exist_ok=True)
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
         file = open(self._path(observation.id), "xb", opener=_private)  # noqa: SIM115 (closing can fail too)
@@ -65,7 +99,6 @@ class ObservationStore:
             raise
         if len(text) > _LARGE or self._is_due():
             self.prune()
-        return observation
 
     def get(self, id: str) -> Observation | None:
         id = id.strip().lower()
@@ -76,14 +109,17 @@ class ObservationStore:
                 header, text = json.loads(file.readline()), file.read().decode(errors="replace")
                 created = os.fstat(file.fileno()).st_mtime
             return Observation(id, created, header["command"], header["exit_code"], header["directory"], text)
-        except (FileNotFoundError, ValueError, KeyError, TypeError, RecursionError):
-            return None  # pruned, or still being written, by another process
+        except FileNotFoundError:
+            return spare.get(id) if (spare := self._spare()) else None
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return None  # still being written by another process
 
     def search(self, query: str = "", *, limit: int = 20, directory: str = "") -> list[Observation]:
         """Newest first: those whose command or text holds every word, made in `directory` or below it if given."""
         words = query.casefold().split()
         found: list[Observation] = []
-        for _, _, id in self._files():
+        spare = self._spare()
+        for _, _, id in sorted(self._files() + (spare._files() if spare else []), reverse=True):
             if len(found) >= limit:
                 break
             observation = self.get(id)
@@ -97,7 +133,7 @@ class ObservationStore:
         files = self._files()
         for _, _, id in files:
             self._remove(id, FileNotFoundError)
-        return len(files)
+        return len(files) + (spare.clear() if (spare := self._spare()) else 0)
 
     def _path(self, id: str) -> str:
         return os.path.join(self.folder, id + _SUFFIX)

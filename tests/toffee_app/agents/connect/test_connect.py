@@ -41,12 +41,13 @@ def test_connecting_twice_then_undoing_restores_every_byte(toffee, home, project
     assert toffee("connect", agent, *scope, "--run-hint", "--yes").exit_code == 0
     connected = snapshot(home.parent)
     everything = b"".join(connected.values())
-    assert b"hook SessionEnd" in everything and b'"mcp"' in everything and b"toffee run --" in everything
+    assert b"hook SessionEnd" in everything and b'"mcp"' in everything and b" run -- COMMAND" in everything
     assert b"allow" not in everything and b"trust" not in everything
     assert "already" in toffee("connect", agent, *scope, "--run-hint", "--yes").stderr
     assert snapshot(home.parent) == connected
     assert toffee("connect", agent, *scope, "--undo", "--yes").exit_code == 0
     assert snapshot(home.parent) == before
+    assert [path.name for path in project.iterdir()] == [".git"]
 
 
 @pytest.mark.parametrize(("flags", "answer", "code"), [(["--dry-run"], None, 0), ([], "n\n", 1), ([], "", 1)])
@@ -118,3 +119,42 @@ def test_the_installed_line_works_in_any_project_and_after_an_uninstall(project,
     assert "toffee recall" in run().stdout
     monkeypatch.setattr(connect_agents, "TOFFEE", (str(project / "gone"),))
     assert (run().stdout, run().stderr) == ("", "")
+
+
+def codex_commands(home):
+    groups = json.loads((home / ".codex/hooks.json").read_text())["hooks"]["PostToolUse"]
+    return ["ours" if "toffee" in group["hooks"][0]["command"] else "own" for group in groups]
+
+
+@pytest.mark.parametrize(("trusted", "order"), [(0, ["own", "ours"]), (1, ["ours", "own"])])
+def test_reconnecting_gives_a_codex_hook_its_place_back_unless_it_is_trusted_where_it_is(toffee, home, trusted, order):
+    released = {"hooks": [{"type": "command", "command": "/old/bin/toffee hook PostToolUse"}]}
+    key = json.dumps(f"{home / '.codex' / 'hooks.json'}:post_tool_use:{trusted}:0")
+    write(home, {".codex/hooks.json": json.dumps({"hooks": {"PostToolUse": [released, OWN_HOOK]}})})
+    write(home, {".codex/config.toml": f'[hooks.state.{key}]\ntrusted_hash = "x"\n'})
+    assert ("change position" in toffee("connect", "codex", "--yes").stderr) == (order[0] == "own")
+    assert codex_commands(home) == order and "/old/" not in (home / ".codex/hooks.json").read_text()
+    assert ("change position" in toffee("connect", "codex", "--undo", "--yes").stderr) == (order[0] == "ours")
+
+
+def test_codex_waits_for_the_server_as_long_as_the_person_said(toffee, home):
+    write(home, {".codex/config.toml": "mcp_optional_startup_grace_ms = 50\n"})
+    toffee("connect", "codex", "--yes")
+    assert tomllib.loads((home / ".codex/config.toml").read_text())["mcp_optional_startup_grace_ms"] == 50
+
+
+def test_reconnecting_repairs_a_subfolders_server_the_hint_and_geminis_hooks(toffee, home, project, monkeypatch):
+    folder = project / "api"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    write(home, {".claude.json": json.dumps({"projects": {folder.as_posix(): {"mcpServers": {"toffee": {}}}}})})
+    write(folder, {"CLAUDE.md": "Mine\nRun tests as `toffee run -- COMMAND`. <!-- toffee:run -->\nMore\n"})
+    toffee("connect", "claude-code", "--project", "--yes")
+    assert list(json.loads((home / ".claude.json").read_text())["projects"]) == [project.as_posix()]
+    first, hint, last = (folder / "CLAUDE.md").read_text().splitlines()
+    assert (first, last) == ("Mine", "More") and f"`{connect_agents.typed_command()} run --" in hint
+
+    released = {"SessionStart": [{"hooks": [{"command": "toffee hook SessionStart"}]}]}
+    write(home, {".gemini/settings.json": json.dumps({"hooks": released})})
+    toffee("connect", "gemini", "--yes")
+    assert "SessionStart" not in (home / ".gemini/settings.json").read_text()

@@ -18,6 +18,12 @@ def test_json_edits_touch_nothing_else(settings, indent, data):
     assert json.loads(edited.text) == {**settings, "new": {"list": [{"x": 1}]}}
     edited.remove(["new", "list", 0])
     assert edited.text == text
+    for key in [key for key, value in settings.items() if value and isinstance(value, list)]:
+        edited.append([key], {"x": 1})
+        edited.replace([key, len(settings[key])], "y")
+        assert json.loads(edited.text) == {**settings, key: [*settings[key], "y"]}
+        edited.remove([key, len(settings[key])])
+        assert edited.text == text
     for key in data.draw(st.permutations(list(settings))):
         edited.remove([key])
         del settings[key]

@@ -159,8 +159,18 @@ def test_gemini_gets_its_knowledge_back_once_after_each_compression(project, mon
         on_session_event("precompress", payload | {"trigger": "auto"})
         return "8123" in str(on_session_event("beforeagent", payload))
 
+    assert told_after()
     assert [told_after(800, 900), told_after(800, 900, 300), told_after(800, 900, 300, 400)] == [False, True, False]
     assert len(imports) == 1
     on_session_event("precompress", payload | {"trigger": "manual"})
     assert [told_after(800, 900, 300, 400), told_after(800, 900, 300, 400, 100)] == [True, False]
     assert len(imports) == 2
+
+
+def test_gemini_is_told_at_its_first_prompt_and_never_before_it(project):
+    Knowledge.of_project(project).complete("Totals are List<int>")
+    payload = {"cwd": str(project), "transcript_path": str(project / "chats" / "session-1.jsonl")}
+    assert on_session_event("sessionstart", payload | {"source": "startup"}) is None
+    text = on_session_event("beforeagent", payload)["additionalContext"]
+    assert "List<int>" in text and text.count("<") == 1 and "angle brackets" in text
+    assert on_session_event("beforeagent", payload) is None

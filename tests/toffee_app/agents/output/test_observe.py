@@ -1,9 +1,11 @@
+import errno
 import json
 import os
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
@@ -168,3 +170,31 @@ print(*set(sys.modules) - before)"""
 def test_output_that_powershell_saved_is_not_taken_for_binary(toffee):
     id = recall_id(toffee("squeeze", stdin=BUILD.encode("utf-16")).stdout)
     assert toffee("recall", id).stdout.endswith(BUILD)
+
+
+@pytest.fixture
+def sandbox(toffee_home, tmp_path, monkeypatch):
+    """The data folder is read-only, and this temp folder is not."""
+    make = os.makedirs
+
+    def refusing(path, **options):
+        if str(path).startswith(str(toffee_home)):
+            raise OSError(errno.EROFS, "Read-only file system")
+        make(path, **options)
+
+    monkeypatch.setattr(os, "makedirs", refusing)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path
+
+
+def test_in_a_sandbox_output_is_stored_in_the_temp_folder(toffee, sandbox):
+    id = recall_id(toffee("squeeze", stdin=BUILD).stdout)
+    assert toffee("recall", id).stdout == BUILD and id in toffee("recall").stdout
+    assert "1 observation" in toffee("recall", "--clear").stderr and not list(sandbox.rglob("*.txt"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
+def test_a_temp_folder_that_others_can_write_is_not_used(toffee, sandbox):
+    id = recall_id(toffee("squeeze", stdin=BUILD).stdout)
+    next(sandbox.glob("toffee-*")).chmod(0o777)
+    assert toffee("recall", id).exit_code == 1 and toffee("squeeze", stdin=BUILD).stdout == BUILD
