@@ -3,7 +3,7 @@
 import logging
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -100,7 +100,7 @@ def _checked(name: str, value: Any) -> Any:
         return getattr(msgspec.convert({name: value}, Settings), name)
     except msgspec.ValidationError:
         # msgspec's message can repeat the value, and people put API keys in the wrong place.
-        expected = Settings.__annotations__[name].__metadata__[-1].description
+        expected = get_type_hints(Settings, include_extras=True)[name].__metadata__[-1].description
         raise ToffeeError(f"{path()}: {name} must be {expected}.") from None
 
 

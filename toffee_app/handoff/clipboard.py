@@ -36,12 +36,9 @@ def copy(text: str) -> str:
             "lower the budget, or save the text to a file"
         )
     # Unlike the escape sequence, this works with tmux's default settings.
-    if os.environ.get("TMUX") and _run(("tmux", "load-buffer", "-w", "-"), data):
-        return (
-            "Sent to tmux's buffer and your terminal's clipboard. If pasting gives nothing, the terminal lacks OSC 52."
-        )
-    if _send_to_terminal(data):
-        return "Sent to your terminal's clipboard. If pasting gives nothing, the terminal lacks OSC 52."
+    through_tmux = os.environ.get("TMUX") and _run(("tmux", "load-buffer", "-w", "-"), data)
+    if through_tmux or _send_to_terminal(data):
+        return "Sent to your terminal's clipboard."  # not "copied": a terminal does not say whether it took it
     raise ToffeeError(
         "cannot copy: there is no clipboard or terminal here; save the text to a file "
         "(a Linux desktop needs wl-clipboard, xclip or xsel)"

@@ -129,5 +129,7 @@ def _write(before: list[Key], keys: list[Key]) -> list[Key]:
     write_atomically(key_file(), serialise(msgspec.to_builtins(KeyFile(keys=keys)), NOUN), private=True)
     if any(key.secret for key in keys) and not any(key.secret for key in before):
         why = "TOFFEE_HOME is set" if home_override() else "There is no system keyring that takes keys"
-        logging.getLogger("toffee").warning("%s, so your signing key is in %s, readable only by you.", why, key_file())
+        logging.getLogger("toffee.keys").warning(
+            "%s, so your signing key is in %s, readable only by you.", why, key_file()
+        )
     return keys

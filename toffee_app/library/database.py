@@ -117,7 +117,7 @@ class Database:
     def _close_orphans(self) -> None:
         """A server's worker threads come and go, and each would leave its files open."""
         for connection, thread in self._connections.copy().items():
-            if not thread.is_alive() and self._connections.pop(connection, None):
+            if not thread.is_alive() and self._connections.pop(connection, None) is not None:
                 connection.close()
 
     @contextmanager

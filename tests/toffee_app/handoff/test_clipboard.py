@@ -60,7 +60,7 @@ def test_over_ssh_the_text_goes_to_the_terminal_and_is_not_called_copied(tool, m
 def test_inside_tmux_the_text_goes_through_its_buffer(tool, monkeypatch):
     monkeypatch.setenv("TMUX", "test")
     received = tool("tmux")
-    assert "tmux" in clipboard.copy(TEXT)
+    assert clipboard.copy(TEXT).startswith("Sent to your terminal")
     assert received.read_bytes() == TEXT.encode()
 
 
