@@ -30,6 +30,12 @@ class Received:
             return self.body["contents"][0]["parts"][0]["text"]
         return self.body["messages"][-1]["content"]
 
+    @property
+    def reply_limit(self):
+        settings = self.body | self.body.get("generationConfig", {}) | self.body.get("options", {})
+        names = ("max_tokens", "max_completion_tokens", "maxOutputTokens", "num_predict")
+        return next(settings[name] for name in names if name in settings)
+
 
 SILENCE = object()
 

@@ -14,7 +14,7 @@ _MOST_REPLY_TOKENS = 16_000
 _MOST_CHUNK_TOKENS = 24_000  # beyond this, models overlook things and replies outgrow their limit
 _MOST_NOTE_TOKENS = 12_000
 _TOKENS_PER_FINDING = 160
-_USABLE_SHARE = 0.75  # other vocabularies need more tokens than ours for the same text
+USABLE_SHARE = 0.75  # other vocabularies need more tokens than ours for the same text
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Room:
     @classmethod
     def within(cls, window: int, instructions: str) -> "Room":
         reply = min(window // 4, _MOST_REPLY_TOKENS)
-        free = int((window - reply) * _USABLE_SHARE) - count_tokens(instructions)
+        free = int((window - reply) * USABLE_SHARE) - count_tokens(instructions)
         notes = min(free // 4, _MOST_NOTE_TOKENS)
         return cls(window, reply, notes, min(free - notes, _MOST_CHUNK_TOKENS), reply // _TOKENS_PER_FINDING)
 

@@ -10,10 +10,11 @@ from typing import Protocol
 import msgspec
 
 from bundles.redact import redact
-from pipeline.llm import transport
+from pipeline.llm import replies, transport
 from pipeline.llm.call import AnyCall, Call, Reply
-from pipeline.llm.endpoint import Endpoint
-from pipeline.llm.errors import Cancelled, Malformed, ModelError, Passing
+from pipeline.llm.endpoint import PROVIDERS, Endpoint
+from pipeline.llm.errors import Cancelled, CutOff, LimitTooHigh, Malformed, ModelError, Passing, TooLong
+from pipeline.llm.reply_limit import ReplyLimit
 from pipeline.llm.wires.anthropic import Anthropic
 from pipeline.llm.wires.gemini import Gemini
 from pipeline.llm.wires.ollama import Ollama
@@ -21,6 +22,8 @@ from pipeline.llm.wires.openai import LlamaCpp, OpenAI
 from pipeline.llm.wires.wire import Wire
 
 TIMEOUT_SECONDS = 600.0
+_TOKENS_IN_TIME = 16_000  # a reply that may be longer gets more time in proportion
+_LEAST_RISE = 1.25  # in the reply limit, to be worth paying for the same call again
 _WIRES: dict[str, Callable[[Endpoint], Wire]] = {
     "openai": OpenAI,
     "anthropic": Anthropic,
@@ -55,9 +58,11 @@ class Client:
         self.progress = progress or (lambda message: None)
         self.answered = 0
         self.from_cache = 0
+        self.unreadable = 0  # entries that were left out of replies
         self._cache = cache
         self._timeout = timeout
         self._wire = _WIRES[endpoint.provider](endpoint)
+        self._limit = ReplyLimit(endpoint.window)
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:
@@ -69,17 +74,12 @@ class Client:
             raise Cancelled
         identity = [self.endpoint.name, self.endpoint.url, call.system, call.prompt, call.schema(bounded=True)]
         key = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()
-        if (reply := self._cached(key, call.shape)) is not None:
-            self.from_cache += 1
-            return reply
         try:
-            reply = _decode(self._text(call), call.shape)
+            reply, unreadable = replies.decode((self._cache and self._cache.get(key)) or b"", call.shape)
+            self.from_cache += 1
         except Malformed:
-            self.progress("The reply was malformed; asking once more")
-            reply = _decode(self._text(replace(call, prompt=call.prompt + _REMINDER)), call.shape)
-        self.answered += 1
-        if self._cache:
-            self._cache.put(key, msgspec.json.encode(reply))
+            reply, unreadable = self._ask_afresh(call, key)
+        self.unreadable += unreadable
         return reply
 
     def explain(self, error: ModelError, advice: str = "") -> ModelError:
@@ -94,11 +94,40 @@ class Client:
         text = str(error).replace(self.endpoint.key, "[REDACTED:api-key]") if self.endpoint.key else str(error)
         return " ".join(redact(text)[0].split())[:_ERROR_CHARS]
 
-    def _cached(self, key: str, shape: type[Reply]) -> Reply | None:
+    def _ask_afresh(self, call: Call[Reply], key: str) -> tuple[Reply, int]:
         try:
-            return msgspec.json.decode((self._cache and self._cache.get(key)) or b"", type=shape)
-        except (msgspec.DecodeError, UnicodeError):
-            return None
+            decoded = replies.decode(text := self._whole_json(call), call.shape)
+        except Malformed:
+            self.progress("The reply was malformed; asking once more")
+            text = self._whole_json(replace(call, prompt=call.prompt + _REMINDER))
+            decoded = replies.decode(text, call.shape)
+        self.answered += 1
+        if self._cache:
+            self._cache.put(key, text.encode())
+        return decoded
+
+    def _whole_json(self, call: AnyCall) -> str:
+        """Moves the reply limit as far as the model needs and the server allows."""
+        cut_at = 0
+        while (limit := self._limit.of(call)) >= cut_at * _LEAST_RISE:
+            if cut_at:
+                self.progress(f"The reply was cut off; allowing it {limit:,} tokens")
+            try:
+                return replies.json_in(self._text(replace(call, reply_tokens=limit)))
+            except CutOff as error:
+                # A small local model that runs over without thinking is repeating itself.
+                if not (error.after_thinking or PROVIDERS[self.endpoint.provider].hosted):
+                    raise
+                self._limit.is_raised, cut_at = True, limit
+            except LimitTooHigh as error:
+                if error.most >= limit:
+                    raise
+                self._limit.ceiling = error.most
+            except TooLong:
+                if limit <= call.reply_tokens:
+                    raise
+                self._limit.ceiling = call.reply_tokens  # it may be the raised limit that did not fit
+        raise CutOff
 
     def _text(self, call: AnyCall) -> str:
         for attempt in range(_RETRIES):
@@ -115,20 +144,11 @@ class Client:
         return self._try(call)
 
     def _try(self, call: AnyCall) -> str:
-        response = transport.post(self.endpoint, self._wire.request(call), self._timeout, self._cancelled.is_set)
+        timeout = self._timeout * max(1, call.reply_tokens / _TOKENS_IN_TIME)
+        response = transport.post(self.endpoint, self._wire.request(call), timeout, self._cancelled.is_set)
         if not response.is_success:
             raise self._wire.failure(response)
         try:
             return self._wire.text(response.json(), call)
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Passing(f"the answer is not in the format of {self.endpoint.provider}'s API", wait=0) from None
-
-
-def _decode(text: str, shape: type[Reply]) -> Reply:
-    # A server that ignores the schema may leave the model's reasoning before the JSON, and a fence around it.
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
-    try:
-        return msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=shape)
-    except (msgspec.DecodeError, UnicodeError):
-        raise Malformed from None

@@ -25,7 +25,7 @@ PROVIDERS = {
         1_000_000,
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
     ),
-    "ollama": Provider("http://localhost:11434", "OLLAMA_HOST", 8192, hosted=False),
+    "ollama": Provider("http://localhost:11434", "OLLAMA_HOST", 8192, ("OLLAMA_API_KEY",), hosted=False),
     "llamacpp": Provider("http://localhost:8080/v1", "LLAMACPP_BASE_URL", 8192, ("LLAMA_API_KEY",), hosted=False),
 }
 
@@ -48,8 +48,9 @@ class Endpoint:
 
     @property
     def is_vendors_own(self) -> bool:
+        """At the vendor's usual host or a regional one, such as eu.api.openai.com."""
         provider = PROVIDERS[self.provider]
-        return provider.hosted and urlsplit(self.url).hostname == urlsplit(provider.url).hostname
+        return provider.hosted and f".{urlsplit(self.url).hostname}".endswith(f".{urlsplit(provider.url).hostname}")
 
     @property
     def is_loopback(self) -> bool:

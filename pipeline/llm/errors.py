@@ -21,7 +21,7 @@ class Passing(ModelError):
 
 
 class TooLong(ModelError):
-    """The request overflowed the model's window. `window` is its size, if the server told."""
+    """The request overflowed the model's window or the account's tokens a minute. `window` is that size, if told."""
 
     def __init__(self, message: str, window: int = 0) -> None:
         super().__init__(message)
@@ -29,8 +29,20 @@ class TooLong(ModelError):
 
 
 class CutOff(ModelError):
-    def __init__(self) -> None:
-        super().__init__("the reply was cut off at its length limit")
+    def __init__(self, after_thinking: bool = False) -> None:
+        super().__init__(
+            "the reply was cut off at its length limit, which a model's thinking counts against; "
+            "give it a larger window, or choose a model that thinks less"
+        )
+        self.after_thinking = after_thinking
+
+
+class LimitTooHigh(ModelError):
+    """The request allowed a longer reply than the model's `most` tokens."""
+
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        self.most = most
 
 
 class Malformed(ModelError):

@@ -62,13 +62,16 @@ class Extractor:
     def items(self, draft: Draft) -> list[Item]:
         pieces = outgoing(draft.conversation, draft.turns)
         notes = Notes(Evidence(draft, pieces), draft.lexicon)
-        self._full_replies = 0
+        self._full_replies, unreadable_before = 0, self.client.unreadable
         try:
             self._read(pieces, notes)
         except TooLong as error:
             raise self.client.explain(error, "Its window is too small; a server needs 2,048 tokens or more.") from None
         except ModelError as error:
             raise self.client.explain(error) from None
+        if unreadable := self.client.unreadable - unreadable_before:
+            notes.dropped["not in the form asked for"] += unreadable
+            self._warn("Part of a reply was not in the form asked for, so an item may be missing.")
         self.kept += len(notes.items)
         self.dropped += notes.dropped
         if not notes.says_anything:

@@ -28,12 +28,16 @@ __all__ = ["Cancelled", "Extractor", "MissingKey", "Plan", "endpoint", "model", 
 _ALIASES = {"llama.cpp": "llamacpp", "llama-cpp": "llamacpp", "claude": "anthropic", "google": "gemini"}
 _COMPATIBLE_WINDOW = 32_768
 _OLLAMA_PORT = 11434
+_OLLAMA_CLOUD = "ollama.com"  # served by HTTPS, on its usual port
 
 
 class MissingKey(ToffeeError):
     def __init__(self, provider: str) -> None:
         variable = PROVIDERS[provider].key_variables[-1]
-        super().__init__(f"There is no API key for {provider}. Set {variable}, or run `keyring set toffee {provider}`.")
+        super().__init__(
+            f"There is no API key for {provider}. Set {variable}, or give the key when Toffee asks for it in a "
+            "terminal, and it can be kept in the system keyring."
+        )
         self.provider = provider
 
 
@@ -54,7 +58,8 @@ def model(
 
 
 def endpoint(name: str = "", *, url: str = "", window: int | None = None, key: str = "") -> Endpoint:
-    provider, model_name = _parse(name or settings.load().llm)
+    preset = "" if name else settings.load().llm
+    provider, model_name = _parse(name or preset, f" in {settings.path()}" if preset else "")
     usual = PROVIDERS[provider]
     if window is not None and window < MIN_WINDOW:
         raise ToffeeError(f"A model needs a window of at least {MIN_WINDOW:,} tokens.")
@@ -72,7 +77,7 @@ def store_key(provider: str, key: str) -> bool:
     return system_keyring.store(provider, _checked_key(key))
 
 
-def _parse(name: str) -> tuple[str, str]:
+def _parse(name: str, where: str) -> tuple[str, str]:
     provider, _, model_name = (part.strip() for part in name.partition(":"))
     provider = _ALIASES.get(provider.lower(), provider.lower())
     if provider == "llamacpp":
@@ -80,7 +85,8 @@ def _parse(name: str) -> tuple[str, str]:
     if provider not in PROVIDERS or not model_name or not model_name.isprintable():
         # The text is not repeated: people put API keys in the wrong place.
         raise ToffeeError(
-            f"Name the model as PROVIDER:MODEL, such as ollama:llama3.2. The providers are {', '.join(PROVIDERS)}."
+            f"Name the model{where} as PROVIDER:MODEL, such as ollama:llama3.2. "
+            f"The providers are {', '.join(PROVIDERS)}."
         )
     return provider, model_name
 
@@ -97,7 +103,7 @@ def _base_url(provider: str, url: str) -> str:
     except ValueError:
         raise problem from None
     host = re.sub(r"^(?:0\.0\.0\.0|\[::\])?(?=:|$)", "127.0.0.1", parts.netloc)  # a server's "listen everywhere"
-    if provider == "ollama" and not parts.scheme and port is None:
+    if provider == "ollama" and not parts.scheme and port is None and parts.hostname != _OLLAMA_CLOUD:
         host, port = f"{host}:{_OLLAMA_PORT}", _OLLAMA_PORT
     scheme = parts.scheme or ("https" if port in (None, 443) else "http")
     path = parts.path.rstrip("/")

@@ -11,7 +11,8 @@ class Ollama(Wire):
             "model": self.endpoint.model,
             "messages": messages(call),
             "stream": False,
-            "think": False,  # reasoning would use up the reply's few tokens
+            # Reasoning would use up the reply's few tokens. gpt-oss cannot do without, and heeds only a level.
+            "think": "low" if "gpt-oss" in self.endpoint.model.lower() else False,
             "format": call.schema(bounded=True),
             # Without these two, an overflow silently loses the start of the prompt.
             "truncate": False,
@@ -29,7 +30,7 @@ class Ollama(Wire):
         # Old servers leave a system prompt that they have cached out of the count.
         check_all_was_read(tokens_read, call.prompt)
         if (ending := reply["done_reason"]) == "length":
-            raise CutOff
+            raise CutOff(after_thinking=bool(reply.get("message", {}).get("thinking")))
         if ending != "stop":
             raise ModelError(f"the reply ended for an unknown reason ({ending})")
         return str(reply["message"]["content"])

@@ -127,7 +127,8 @@ def test_final_failures_are_named_and_not_retried(server, provider, reply, failu
     server.script(reply)
     with pytest.raises(ModelError) as raised:
         ask(server, provider)
-    assert (type(raised.value), len(server.requests)) == (failure, 1)
+    is_given_more_room = failure is CutOff and PROVIDERS[provider].hosted
+    assert (type(raised.value), len(server.requests)) == (failure, 1 + is_given_more_room)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ pytestmark = pytest.mark.usefixtures("server")
     [
         ("ollama", "0.0.0.0", "http://127.0.0.1:11434"),
         ("ollama", ":8000", "http://127.0.0.1:8000"),
+        ("ollama", "ollama.com", "https://ollama.com"),
         ("ollama", "box.test", "http://box.test:11434"),
         ("ollama", "http://localhost:11434/v1/", "http://localhost:11434"),
         ("ollama", "[::1]:11434/api/chat", "http://[::1]:11434"),
@@ -68,6 +69,33 @@ def test_keys_come_from_the_variable_then_the_keyring(monkeypatch):
     monkeypatch.setenv("GOOGLE_API_KEY", "fir\u200bst")
     with pytest.raises(ToffeeError, match="Copy it again"):
         key()
+
+
+def test_the_advice_for_a_missing_key_needs_no_other_program():
+    with pytest.raises(llm.MissingKey, match="when Toffee asks") as raised:
+        llm.endpoint("openai:m", url=PROVIDERS["openai"].url)
+    assert "keyring set" not in str(raised.value)
+
+
+def test_ollamas_key_is_sent(server, shop, monkeypatch):
+    monkeypatch.setenv("OLLAMA_API_KEY", "walnut")
+    server.script(answer([finding(6, "deploy on Hetzner")], "ollama"))
+    pack(shop, model=server.model("ollama"))
+    assert server.requests[0].headers["authorization"] == "Bearer walnut"
+
+
+@pytest.mark.parametrize(
+    ("host", "is_own"), [("eu.api.openai.com", True), ("myapi.openai.com", False), ("api.openai.com.box.test", False)]
+)
+def test_openais_regional_hosts_are_its_own(host, is_own):
+    endpoint = llm.endpoint("openai:m", url=host, key="a-key")
+    assert (endpoint.is_vendors_own, endpoint.window) == (is_own, 128_000 if is_own else 32_768)
+
+
+def test_a_slip_in_the_llm_setting_names_the_file():
+    settings.save(llm="ollama")
+    with pytest.raises(ToffeeError, match=r"settings\.toml as PROVIDER:MODEL"):
+        llm.endpoint()
 
 
 def test_the_place_warns_and_hides_credentials():
