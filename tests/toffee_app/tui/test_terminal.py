@@ -65,7 +65,7 @@ def test_from_a_dropped_export_to_the_clipboard(tmux, empty_library, tmp_path):
     tmux("send-keys", "d")
     sees("dropped")
     tmux("send-keys", "c")
-    sees("Sent to tmux")
+    sees("tokens for any AI")
     tmux("send-keys", "q")
     sees("ended with 0")
     (past,) = empty_library.bundles.entries()
