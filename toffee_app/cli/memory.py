@@ -1,13 +1,14 @@
 """`toffee memory`."""
 
+import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from bundles.model import KINDS, Item, Kind, Target
-from bundles.render import item_text, render
-from toffee_app.cli.console import note, show
+from toffee_app.cli.console import note, printable, show
 from toffee_app.cli.handover import (
     conversation_option,
     copy_option,
@@ -20,15 +21,17 @@ from toffee_app.cli.json_lines import json_option, show_json
 from toffee_app.cli.verify import bundle_argument, open_bundle
 from toffee_app.errors import ToffeeError
 from toffee_app.memory import feeding, profile, projects, recall
-from toffee_app.memory.intake import Change
-from toffee_app.memory.store import PROFILE, Project
+from toffee_app.memory.conflicts import conflicts
+from toffee_app.memory.intake import Change, redactions_in
+from toffee_app.memory.lines import conflict_note, provenance, statement
+from toffee_app.memory.store import PROFILE, Project, memory_path
 from toffee_app.system.plural import counted
 
 
 @click.group("memory", invoke_without_command=True)
 @click.pass_context
 def memory_command(context: click.Context) -> None:
-    """Keep what lasts, by project: tasks, schemas, constraints, working commands, decisions and preferences.
+    """Keep what lasts, by project: decisions, preferences, constraints, schemas and working commands.
 
     NAME is a project's name; adding to a new one starts it. The name "profile" holds your personal preferences.
     """
@@ -39,25 +42,30 @@ def memory_command(context: click.Context) -> None:
 @memory_command.command("list")
 @click.argument("name", required=False)
 @click.option("--history", is_flag=True, help="Also list superseded items, with what replaced them.")
+@click.option("--suggested", is_flag=True, help="List the suggestions that wait to be accepted or dismissed instead.")
 @json_option
-def list_items(name: str | None, history: bool, as_json: bool) -> None:
+def list_items(name: str | None, history: bool, suggested: bool, as_json: bool) -> None:
     """List the memories, or the items of one with their ids."""
     if name is None:
         for project in (everything := projects.all_projects()):
             if as_json:
-                show_json({"name": project.name, "items": len(project.active), "directories": project.directories})
+                counts = {"items": len(project.active), "suggestions": len(project.suggestions)}
+                show_json({"name": project.name, **counts, "directories": project.directories})
             else:
                 show("  ".join([_heading(project), *project.directories]))
         if not everything:
             note("There is no memory yet. Start one with `toffee memory feed NAME SOURCE` or `add NAME TEXT`.")
         return
     project = projects.get(name)
-    for item in sorted(project.items if history else project.active, key=lambda item: KINDS.index(item.kind)):
-        if as_json:
+    items = project.suggestions if suggested else project.items if history else project.active
+    items = sorted(items, key=lambda item: KINDS.index(item.kind))
+    if as_json:
+        for item in items:
             show_json(item)
-        else:
-            show(_line(item))
+    else:
+        _show(name, items)
     note(_heading(project))
+    _hint(project, is_listed=suggested)
 
 
 @memory_command.command("show")
@@ -69,28 +77,81 @@ def list_items(name: str | None, history: bool, as_json: bool) -> None:
 @click.option("--no-profile", is_flag=True, help="Leave your personal profile out.")
 @target_option
 @copy_option
-def show_memory(name: str | None, task: str, budget: int, no_profile: bool, target: Target | None, copy: bool) -> None:
+@click.option(
+    "--into",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the text in one marked block of FILE, such as AGENTS.md, instead of printing it.",
+)
+def show_memory(
+    name: str | None, task: str, budget: int, no_profile: bool, target: Target | None, copy: bool, into: Path | None
+) -> None:
     """Print a memory as text to paste. Without NAME, the one for this folder."""
+    if into and copy:
+        raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
     project = recall.project_at(Path.cwd()) if name is None else projects.get(name)
     if project is None:
         raise ToffeeError("No memory belongs to this folder. Name one, or run `toffee memory link NAME`.")
-    bundle = recall.fitted(project, task, budget, target or "markdown", None if no_profile else projects.get(PROFILE))
-    if not bundle.items:
+    target = target or ("agents" if into else "markdown")
+    text, items = recall.recalled(project, task, budget, target, None if no_profile else projects.get(PROFILE))
+    if not items:
+        _hint(project)
         raise ToffeeError(f"The memory {project.name!r} is empty.")
-    deliver(render(bundle), bundle.target, copy)
-    if left_out := sum(not item.selected for item in bundle.items):
-        note(f"{left_out:,} of {len(bundle.items):,} items did not fit. Raise --budget, or give a --focus.")
+    if not text:
+        raise ToffeeError(f"A budget of {counted(budget, 'token')} holds no line of this memory. Raise --budget.")
+    if into:
+        _write_into(into, text)
+    else:
+        deliver(text, target, copy)
+    if left_out := sum(not item.selected for item in items):
+        note(f"{left_out:,} of {len(items):,} items did not fit. Raise --budget, or give a --focus.")
+    if redactions := redactions_in([item for item in items if item.selected]):
+        note(f"{counted(redactions, 'secret')} redacted.")
+    _hint(project)
+
+
+def _write_into(path: Path, text: str) -> None:
+    from toffee_app.handoff.context_file import update_block
+    from toffee_app.system.overwriting import refuse_overwriting
+
+    refuse_overwriting(path, [memory_path()])
+    note(f"Updated {path}." if update_block(path, printable(text), name="memory") else f"{path} is up to date.")
 
 
 @memory_command.command("feed")
 @click.argument("name")
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument(
+    "sources", nargs=-1, required=True, metavar="SOURCE...", type=click.Path(allow_dash=True, readable=False)
+)
 @conversation_option
 def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
-    """Keep what lasts of conversations: exports, or ids or titles in the library."""
+    """Keep what lasts of conversations: exports, or ids or titles in the library.
+
+    What is sure or was confirmed in review goes in. Whatever else may last waits as a suggestion.
+    """
     from toffee_app.handoff.sources import select
 
-    _report(feeding.feed(name, select(sources, names)))
+    _report(name, feeding.feed(name, select(sources, names)))
+
+
+@memory_command.command("accept")
+@click.argument("name")
+@click.argument("item_ids", nargs=-1, required=True, metavar="ID...")
+def accept(name: str, item_ids: tuple[str, ...]) -> None:
+    """Let suggestions into a memory, or settle a conflict in favour of a line."""
+    _report(name, projects.accept(name, item_ids))
+
+
+@memory_command.command("dismiss")
+@click.argument("name")
+@click.argument("item_ids", nargs=-1, metavar="[ID]...")
+@click.option("--all", "everything", is_flag=True, help="Every suggestion that is waiting.")
+def dismiss(name: str, item_ids: tuple[str, ...], everything: bool) -> None:
+    """Erase suggestions. They are not made again."""
+    if everything == bool(item_ids):
+        raise click.UsageError("Give ids, or else --all.")
+    gone = projects.dismiss(name, item_ids or [item.id for item in projects.get(name).suggestions])
+    note(f"Dismissed {counted(len(gone), 'suggestion')}.")
 
 
 @memory_command.command("add")
@@ -106,7 +167,7 @@ def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
 def add(name: str, text: str, kind: Kind | None, reason: str, replaces: tuple[str, ...]) -> None:
     """Add an item by hand. With - for TEXT, reads it from stdin."""
     kind = kind or ("preference" if name.casefold() == PROFILE else "decision" if reason else "fact")
-    _report(projects.add(name, _text(text), kind, reason=reason, replaces=replaces))
+    _report(name, projects.add(name, _text(text), kind, reason=reason, replaces=replaces))
 
 
 @memory_command.command("edit")
@@ -131,7 +192,7 @@ def pin(name: str, item_id: str, off: bool) -> None:
 @click.argument("name")
 @click.argument("item_id", metavar="ID")
 def restore(name: str, item_id: str) -> None:
-    """Make a superseded item stand again."""
+    """Make an item stand beside the one that replaced it, or that conflicts with it."""
     show(_line(projects.restore(name, item_id)))
 
 
@@ -175,16 +236,16 @@ def link(name: str, directory: str, off: bool) -> None:
 @click.option("--accept", multiple=True, metavar="ID", help="Take an offered preference into the profile.")
 @click.option("--decline", multiple=True, metavar="ID", help="Do not offer this one again.")
 def show_profile(accept: tuple[str, ...], decline: tuple[str, ...]) -> None:
-    """List your personal profile, and the preferences that recur across projects."""
+    """List your personal profile, and the preferences that are offered for it."""
     for item_id in accept:
         profile.accept(item_id)
     for item_id in decline:
         profile.decline(item_id)
-    lines = [_line(item) for item in projects.get(PROFILE).active]
-    lines += [f"{_line(offer.item)}  (offered; in {', '.join(offer.projects)})" for offer in profile.offers()]
-    if lines:
-        show("\n".join(lines))
-    else:
+    held, offers = projects.get(PROFILE).active, profile.offers()
+    _show(PROFILE, held)
+    for item, names in offers:
+        show(f"{item.id}  {item.kind:10}  {statement(item)}  (offered; in {', '.join(names)})")
+    if not (held or offers):
         note("The profile is empty. Add to it with `toffee memory add profile TEXT`.")
 
 
@@ -206,7 +267,7 @@ def export(name: str, file: Path, passphrase: bool) -> None:
 @passphrase_option
 def merge(name: str, path: Path, passphrase: bool) -> None:
     """Verify a bundle and take it into a memory. Merging it again changes nothing."""
-    _report(feeding.merge(name, open_bundle(path, passphrase)))
+    _report(name, feeding.merge(name, open_bundle(path, passphrase)))
 
 
 def _text(argument: str) -> str:
@@ -214,19 +275,45 @@ def _text(argument: str) -> str:
 
 
 def _heading(project: Project) -> str:
-    return f"{project.name}: {counted(len(project.active), 'item')}"
+    waiting = f", {counted(len(project.suggestions), 'suggestion')}" if project.suggestions else ""
+    return f"{project.name}: {counted(len(project.active), 'item')}{waiting}"
 
 
-def _line(item: Item) -> str:
+def _line(item: Item, remarks: str = "") -> str:
     replaced = f"(superseded by {item.superseded_by or 'a forgotten item'}) " if item.status != "active" else ""
-    text = item_text(item).replace("\n", "\n    ")
-    return f"{item.id}  {item.kind:10}  {replaced}{'(pinned) ' * item.pinned}{text}"
+    marks = f"{replaced}{'(pinned) ' * item.pinned}{'(suggested) ' * item.likely}"
+    words, newline, code = statement(item).partition("\n")
+    return f"{item.id}  {item.kind:10}  {marks}{words}{remarks}{newline}{code}".replace("\n", "\n    ")
 
 
-def _report(change: Change) -> None:
-    for item in (*change.added, *change.superseded):
-        show(_line(item))
+def _show(name: str, items: Sequence[Item]) -> None:
+    project = projects.get(name)
+    rivals = conflicts(project)
+    for item in items:
+        rival = rivals.get(item.id)
+        conflict = f"\n{conflict_note(project, rival)}, id {rival.id}" if rival else ""
+        show(_line(item, f"  [{provenance(project, item)}]{conflict}"))
+
+
+def _hint(project: Project, is_listed: bool = False) -> None:
+    name = shlex.quote(project.name)
+    if project.suggestions:
+        listing = "" if is_listed else f"`toffee memory list {name} --suggested` lists the suggestions. "
+        note(f"{listing}Run `toffee memory accept {name} ID` or `dismiss`, or use the Memory screen of `toffee`.")
+    if clashing := len(conflicts(project)):
+        note(
+            f"{counted(clashing, 'conflict')}: `toffee memory accept {name} ID` makes one line stand, "
+            "and `restore` keeps both."
+        )
+
+
+def _report(name: str, change: Change) -> None:
+    _show(name, [*change.added, *change.superseded, *change.suggested])
     note(change.summary())
-    added_preference = any(item.kind == "preference" for item in change.added)
-    if added_preference and profile.offers():
-        note("A preference recurs across projects. `toffee memory profile` offers it for your profile.")
+    _hint(projects.get(name), is_listed=len(change.suggested) == len(projects.get(name).suggestions))
+    new = {item.id for item in (*change.added, *change.suggested)}
+    for item, names in (
+        profile.offers() if any(i.kind == "preference" for i in (*change.added, *change.suggested)) else ()
+    ):
+        if item.id in new or len(names) > 1:
+            note(f"For every project? `toffee memory profile --accept {item.id}` keeps: {statement(item)}")

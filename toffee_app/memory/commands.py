@@ -3,10 +3,7 @@
 import re
 
 from bundles.model import Item
-from bundles.redact import redact
 from parsers.model import Conversation, Turn
-
-COMMAND = "command that works"
 
 _MOST_COMMANDS = 6
 _MOST_CHARS = 120
@@ -21,6 +18,7 @@ _ROUTINE = re.compile(r"\b(?:\w*tests?|build|compile|\w*lint|check|fmt|format|my
 
 
 def working_commands(conversation: Conversation) -> list[Item]:
+    """`conversation` is redacted."""
     runs: dict[str, list[Turn]] = {}
     for turn in conversation.turns:
         if turn.tool and turn.tool.ok is not None and len(turn.tool.command) <= 4 * _MOST_CHARS:
@@ -36,7 +34,7 @@ def working_commands(conversation: Conversation) -> list[Item]:
         Item(
             kind="fact",
             text=f"`{command}`",
-            label=COMMAND,
+            label="command that works",
             origin="tool",
             source=conversation.id,
             turns=[runs[command][-1].index],
@@ -46,7 +44,7 @@ def working_commands(conversation: Conversation) -> list[Item]:
 
 
 def _plain(command: str, directory: str) -> str:
-    command = redact(command)[0].replace(" 2>&1", "").strip()
+    command = command.replace(" 2>&1", "").strip()
     if directory and (moved := _CHANGE_FOLDER.match(command)) and moved[1].rstrip("/") == directory.rstrip("/"):
         return command[moved.end() :]
     return command

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,9 @@ from msgspec.structs import replace
 from bundles.model import Bundle, Item, Source
 from toffee_app.memory import recall, store
 from toffee_app.memory.commands import working_commands
-from toffee_app.memory.intake import Change, take_in
+from toffee_app.memory.intake import Change, clean, cleaned, take_in
 from toffee_app.memory.selection import lasting
+from toffee_app.memory.withdrawal import erase_dropped, is_dropped, redact_again
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
@@ -28,31 +30,58 @@ def feed(name: str, conversations: Sequence[Conversation]) -> Change:
     from toffee_app.review.session import Review
 
     store.checked_name(name)
-    library = Library.existing()
-    try:
+    with Library.existing() or nullcontext() as library:
         return feed_reviews(name, [Review([conversation], library) for conversation in conversations])
-    finally:
-        if library:
-            library.close()
 
 
-def feed_reviews(name: str, reviews: Sequence[Review]) -> Change:
-    """As `feed`. Items that were pinned or written in review are always kept, and dropped ones never."""
+def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Change:
+    """As `feed`. A `name` that is a function is called only if there is something to keep or suggest."""
+    for review in reviews:
+        withdraw(review)
     drafts = [draft for review in reviews for draft in review.drafts]
     items = [item for review in reviews for item in lasting(review.items)]
     items += [command for draft in drafts for command in working_commands(draft.conversation)]
-    return _take_in(name, items, [draft.source for draft in drafts])
+    if callable(name) and not items:
+        return Change([], [], [])
+    times = {
+        (draft.source.id, turn.index): turn.timestamp
+        for draft in drafts
+        for turn in draft.conversation.turns
+        if turn.timestamp
+    }
+    dropped = [item for review in reviews for item in review.dropped]
+    items = [item for item in items if not is_dropped(item, dropped)]
+    return _take_in(name() if callable(name) else name, items, [draft.source for draft in drafts], times)
+
+
+def withdraw(review: Review) -> None:
+    """Takes out of every memory what an earlier feed drew from words that the review has dropped or hidden."""
+    from toffee_app.library.store import Library
+
+    fed = {id for project in store.load().projects for id in project.sources}
+    if not (sources := [draft.source.id for draft in review.drafts if draft.source.id in fed]):
+        return
+    with Library.existing() or nullcontext() as library:
+        views = {id: library.view(id) for id in sources if library and id in library and library.corrections(id).hidden}
+    if views or review.dropped:
+        with store.changing() as stored:
+            for project in stored.projects:
+                for source, view in views.items():
+                    redact_again(project, source, view.clean)
+                erase_dropped(project, review.dropped)
 
 
 def export(name: str) -> Bundle:
-    """The whole memory with its history, unsigned. Folders and forgotten items stay behind."""
+    """The whole memory with its history, unsigned. Folders, suggestions and forgotten items stay behind."""
     project = store.load().find(name)
-    shown = recall.fitted(project, "", recall.DEFAULT_BUDGET, "markdown")
+    shown = recall.recalled(project, "", recall.DEFAULT_BUDGET, "markdown")
     scores = {item.id: item.score for item in shown.items}
+    cited = {item.source for item in project.items}
+    sources = [source for source in project.sources.values() if source.id in cited]
     return Bundle(
-        title=shown.title,
+        title=recall.title_of(project),
         created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        sources=[Source(id=_MEMORY, platform=_MEMORY, title=project.name), *project.sources.values()],
+        sources=[Source(id=_MEMORY, platform=_MEMORY, title=project.name), *sources],
         items=[replace(item, score=scores.get(item.id, 0.0), selected=item.id in scores) for item in project.items],
     )
 
@@ -60,14 +89,18 @@ def export(name: str) -> Bundle:
 def merge(name: str, bundle: Bundle) -> Change:
     """Takes in all of an exported memory, or what lasts of any other bundle. Verify the bundle first."""
     is_memory = any(source.platform == _MEMORY for source in bundle.sources)
-    return _take_in(name, bundle.items if is_memory else lasting(bundle.items), bundle.sources)
+    items = [cleaned(item) for item in (bundle.items if is_memory else lasting(bundle.items))]
+    return _take_in(name, items, [replace(source, title=clean(source.title)) for source in bundle.sources], {})
 
 
-def _take_in(name: str, items: list[Item], sources: Sequence[Source]) -> Change:
+def _take_in(name: str, items: list[Item], sources: Sequence[Source], times: Mapping[tuple[str, int], float]) -> Change:
     with store.changing() as stored:
         project = stored.find_or_start(name)
         if project.name == store.PROFILE:
             items = [item for item in items if item.kind == "preference" or item.origin == "review"]
+        for item in items:
+            if said := times.get((item.source, max(item.turns, default=-1))):
+                project.date(item, said)
         # A conversation with no date counts from when it was first seen. One that left nothing of its own, since all
         # that it said was known, must not count as new again.
         dated = [

@@ -8,25 +8,52 @@ from msgspec.structs import replace
 
 from bundles.model import Item, Source, item_id
 from bundles.redact import redact
-from pipeline.stages.decisions.supersede import supersede
-from pipeline.text.cues import Lexicon, lexicon_for
+from toffee_app.memory.conflicts import clash_between
+from toffee_app.memory.schemas import name_of
 from toffee_app.memory.store import Project
+from toffee_app.system.plural import counted
 
-_CHOICES = ("decision", "preference")
+_MOST_SUGGESTIONS = 100  # sessions feed a memory unattended, so the oldest make way
+_REDACTION = re.compile(r"\[REDACTED:[^\]\n]{1,60}\]")
 
 
 class Change(NamedTuple):
     added: list[Item]
     superseded: list[Item]
+    suggested: list[Item]
+
+    @property
+    def redactions(self) -> int:
+        return redactions_in([*self.added, *self.suggested])
 
     def summary(self) -> str:
-        if not (self.added or self.superseded):
-            return "Nothing new to remember."
-        return f"Remembered {len(self.added):,} new; {len(self.superseded):,} superseded."
+        changed = f"Remembered {len(self.added):,} new; {len(self.superseded):,} superseded."
+        parts = [changed if self.added or self.superseded else "Nothing new to remember."]
+        if self.suggested:
+            parts.append(f"{counted(len(self.suggested), 'suggestion')} to accept or dismiss.")
+        if self.redactions:
+            parts.append(f"{counted(self.redactions, 'secret')} redacted.")
+        return " ".join(parts)
+
+
+def redactions_in(items: Sequence[Item]) -> int:
+    return sum(len(_REDACTION.findall(text)) for item in items for text in (item.text, item.reason, *item.rejected))
 
 
 def clean(text: str) -> str:
     return redact(text.encode(errors="replace").decode())[0]
+
+
+def cleaned(item: Item) -> Item:
+    """For an item that did not come through a conversation's redacted view."""
+    return replace(
+        item,
+        text=clean(item.text),
+        label=clean(item.label),
+        reason=clean(item.reason),
+        outline=clean(item.outline),
+        rejected=[clean(text) for text in item.rejected],
+    )
 
 
 def identity(item: Item) -> str:
@@ -37,29 +64,22 @@ def identity(item: Item) -> str:
 
 
 def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source]) -> Change:
-    """`items` are in the order in which they were said, within each source."""
-    was_active = {item.id for item in project.active}
+    """`items` are redacted. Those marked `likely` become suggestions, in place of what their sources gave before."""
+    was_active, was_suggested = {item.id for item in project.active}, {item.id for item in project.suggestions}
     for source in sources:
         known = project.sources.get(source.id)
-        if known is None or (source.updated or 0) > (known.updated or 0):
-            project.sources[source.id] = replace(source, title=clean(source.title))
-    incoming = sorted(_prepared(items, set(project.forgotten)), key=project.time_of)
-    lexicon = lexicon_for(item.text for item in (*incoming, *project.items) if item.kind != "code")
-    for item in incoming:
-        known_item = next((other for other in project.items if other.id == item.id), None)
-        if known_item and not _is_newer(project, item, known_item):
-            continue
-        if known_item:
-            project.items.remove(known_item)
-            item.pinned, item.rejected = item.pinned or known_item.pinned, item.rejected or known_item.rejected
-            item.reason = item.reason or known_item.reason
-        if item.status == "active":
-            _settle_rivals(project, item, lexicon)
-        project.items.append(item)
-    _adopt_supersessions(project, incoming)
+        if known is None or (source.updated or 0) >= (known.updated or 0):
+            project.sources[source.id] = source
+    incoming = sorted(_prepared(items, set(project.forgotten)), key=project.order_of)
+    sure = [item for item in incoming if not item.likely]
+    for item in sure:
+        _admit(project, item)
+    _adopt_supersessions(project, sure)
+    _suggest(project, [item for item in incoming if item.likely], {source.id for source in sources})
     return Change(
         added=[item for item in project.active if item.id not in was_active],
         superseded=[item for item in project.items if item.id in was_active and item.status != "active"],
+        suggested=[item for item in project.suggestions if item.id not in was_suggested],
     )
 
 
@@ -68,34 +88,32 @@ def retire(old: Item, new: Item) -> None:
 
 
 def _prepared(items: Sequence[Item], forgotten: set[str]) -> list[Item]:
-    copies = [
-        replace(
-            item,
-            text=clean(item.text),
-            label=clean(item.label),
-            reason=clean(item.reason),
-            outline=clean(item.outline),
-            rejected=[clean(text) for text in item.rejected],
-            passages=[],
-            score=0.0,
-            selected=True,
-            abridged=False,
-        )
-        for item in items
-    ]
+    copies = [replace(item, passages=[], score=0.0, selected=True, abridged=False, excerpt=False) for item in items]
     new_ids = {item.id: identity(item) for item in copies if item.id}
     latest: dict[str, Item] = {}
-    for item in copies:
+    for item in sorted(copies, key=lambda item: (item.status == "active", not item.likely)):
         item.id, item.superseded_by = identity(item), new_ids.get(item.superseded_by, "")
-        if item.id not in forgotten and (item.status == "active" or item.id not in latest):
+        if item.id not in forgotten:
             latest[item.id] = item
     return list(latest.values())
 
 
-def _is_newer(project: Project, item: Item, other: Item) -> bool:
-    if item.source == other.source:
-        return max(item.turns, default=0) > max(other.turns, default=0)
-    return project.time_of(item) > project.time_of(other)
+def _admit(project: Project, item: Item) -> None:
+    if known := next((other for other in project.items if other.id == item.id), None):
+        known.confirmed = known.confirmed or item.confirmed
+        if not project.is_newer(item, known):
+            return
+        project.items.remove(known)
+        item.pinned, item.confirmed = item.pinned or known.pinned, known.confirmed
+        item.rejected, item.reason = item.rejected or known.rejected, item.reason or known.reason
+    for other in project.active:
+        if item.status != "active":
+            break
+        older, newer = (item, other) if project.is_newer(other, item) else (other, item)
+        is_later_version = item.kind == other.kind == "code" and name_of(item) == name_of(other) != ""
+        if is_later_version or clash_between(project, older, newer) == "replaces":
+            retire(older, newer)
+    project.items.append(item)
 
 
 def _adopt_supersessions(project: Project, incoming: list[Item]) -> None:
@@ -103,38 +121,25 @@ def _adopt_supersessions(project: Project, incoming: list[Item]) -> None:
     by_id = {item.id: item for item in project.items}
     for item in incoming:
         known, successor = by_id[item.id], by_id.get(item.superseded_by)
-        is_replaced = successor and successor is not known and not _is_newer(project, known, successor)
+        is_replaced = successor and successor is not known and not project.is_newer(known, successor)
         if successor and is_replaced and known.status == "active" and successor.superseded_by != known.id:
             retire(known, successor)
 
 
-def _settle_rivals(project: Project, item: Item, lexicon: Lexicon) -> None:
-    terms = lexicon.terms(" ".join([item.text, *item.rejected]))
-    for other in project.active:
-        older, newer = (item, other) if _is_newer(project, other, item) else (other, item)
-        if item.kind == other.kind == "code":
-            if item.label and item.label == other.label:
-                retire(older, newer)
-        elif _may_conflict(item, other) and terms & lexicon.terms(" ".join([other.text, *other.rejected])):
-            _compare(older, newer, lexicon)
-        if item.status != "active":
-            return
-
-
-def _may_conflict(item: Item, other: Item) -> bool:
-    # Within one conversation, the pipeline has already settled which choice stands.
-    return item.kind in _CHOICES and other.kind in _CHOICES and item.source != other.source
-
-
-def _compare(older: Item, newer: Item, lexicon: Lexicon) -> None:
-    earlier, later = (replace(item, rejected=item.rejected or _refused(item, lexicon)) for item in (older, newer))
-    supersede([earlier, later], lexicon, across_chats=True)
-    older.label = earlier.label
-    if earlier.status != "active":
-        retire(older, newer)
-
-
-def _refused(item: Item, lexicon: Lexicon) -> list[str]:
-    """What a preference, or a decision typed by hand, sets itself against."""
-    over = lexicon.pattern("<over>").search(item.text)
-    return [re.split(r"[,.;](?: |$)| because | for ", item.text[over.end() :].strip())[0]] if over else []
+def _suggest(project: Project, offered: list[Item], sources: set[str]) -> None:
+    # A conversation that has gone on may have reopened what was sure when it was last fed.
+    doubted = {(item.id, item.source) for item in offered}
+    project.items = [
+        item
+        for item in project.items
+        if (item.id, item.source) not in doubted or item.confirmed or item.pinned or item.status != "active"
+    ]
+    standing = {item.id for item in project.active}
+    waiting = [*(item for item in project.suggestions if item.source not in sources), *offered]
+    latest = {item.id: item for item in sorted(waiting, key=project.order_of) if item.id not in standing}
+    kept = sorted(latest.values(), key=project.order_of)[-_MOST_SUGGESTIONS:]
+    project.suggestions = [
+        item
+        for item in kept
+        if not any(clash_between(project, item, later) == "replaces" for later in (*project.active, *kept))
+    ]

@@ -1,17 +1,17 @@
-"""Preferences that recur across projects, offered for the personal profile."""
+"""Preferences that are offered for the personal profile: standing rules, and those that recur across projects."""
 
 from typing import NamedTuple
 
 from bundles.model import Item
-from pipeline.text.cues import Lexicon, lexicon_for
-from pipeline.text.words import likeness, words_of
+from pipeline.text.words import likeness
 from toffee_app.errors import ToffeeError
-from toffee_app.memory import projects, store
-from toffee_app.memory.intake import Change
+from toffee_app.memory import store
+from toffee_app.memory.intake import Change, take_in
+from toffee_app.memory.rivals import claim_of
+from toffee_app.memory.selection import is_personal_rule
 from toffee_app.memory.store import PROFILE
 
 _ALIKE = 0.6
-_EMPHASIS = "always never prefer"
 
 
 class Offer(NamedTuple):
@@ -19,38 +19,42 @@ class Offer(NamedTuple):
     projects: list[str]
 
 
-class _Wording(NamedTuple):
-    terms: frozenset[str]
-    is_negative: bool
-
-    def is_like(self, other: "_Wording") -> bool:
-        return self.is_negative == other.is_negative and likeness(self.terms, other.terms) >= _ALIKE
-
-
 def offers() -> list[Offer]:
-    """Preferences that two or more projects hold, and that were neither taken into the profile nor declined."""
+    """Those that were neither taken into the profile nor declined, the most widely held first."""
     stored = store.load()
     profile = stored.find(PROFILE)
-    held = [(item, project.name) for project in stored.projects for item in project.active if item.kind == "preference"]
-    lexicon = lexicon_for(item.text for item, _ in held)
-    groups: list[tuple[_Wording, list[tuple[Item, str]]]] = []
-    for item, name in held:
-        wording = _wording(item, lexicon)
-        if group := next((members for first, members in groups if first.is_like(wording)), None):
-            group.append((item, name))
-        else:
-            groups.append((wording, [(item, name)]))
+    groups: list[list[tuple[Item, str]]] = []
+    for project in stored.projects:
+        for item in project.active if project is profile else (*project.active, *project.suggestions):
+            if item.kind != "preference":
+                continue
+            if group := next((members for members in groups if _are_alike(members[0][0], item)), None):
+                group.append((item, project.name))
+            else:
+                groups.append([(item, project.name)])
     settled = {*profile.forgotten, *(item.id for item in profile.items)}
     found = [
         Offer(members[0][0], sorted({name for _, name in members}))
-        for _, members in groups
+        for members in groups
         if not any(item.id in settled for item, _ in members)
     ]
-    return sorted((offer for offer in found if len(offer.projects) > 1), key=lambda offer: -len(offer.projects))
+    offered = [offer for offer in found if len(offer.projects) > 1 or is_personal_rule(offer.item)]
+    return sorted(offered, key=lambda offer: -len(offer.projects))
 
 
 def accept(item_id: str) -> Change:
-    return projects.add(PROFILE, _offered(item_id).text, "preference")
+    """The line keeps its date and source."""
+    with store.changing() as stored:
+        item = _offered(item_id)
+        home = next(project for project in stored.projects if item in (*project.items, *project.suggestions))
+        profile = stored.find_or_start(PROFILE)
+        profile.date(item, home.time_of(item))
+        if item.source in home.first_seen:
+            profile.first_seen[item.source] = home.first_seen[item.source]
+        item.likely, item.confirmed = False, True
+        if source := home.sources.get(item.source):
+            profile.sources[source.id] = source
+        return take_in(profile, [item], [])
 
 
 def decline(item_id: str) -> None:
@@ -66,7 +70,9 @@ def _offered(item_id: str) -> Item:
     return found[0]
 
 
-def _wording(item: Item, lexicon: Lexicon) -> _Wording:
-    # Only what is wanted counts: "tabs, not spaces" is unlike "spaces, not tabs".
-    wanted = lexicon.pattern("<over>").split(item.text)[0]
-    return _Wording(lexicon.terms(wanted) - lexicon.terms(_EMPHASIS), "negation" in lexicon.cues(words_of(wanted)))
+def _are_alike(one: Item, other: Item) -> bool:
+    # "Tabs, not spaces" is unlike "spaces, not tabs", and "use emoji" unlike "never use emoji".
+    first, second = claim_of(one.text), claim_of(other.text)
+    if first.wanted or second.wanted:
+        return first.values == second.values and likeness(first.wanted, second.wanted) >= _ALIKE
+    return likeness(frozenset().union(*first.against), frozenset().union(*second.against)) >= _ALIKE

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from bundles.model import Item
+
 _MOST_CHARS = 4000
 _BRACKETED = re.compile(
     r"^[ \t]{0,16}(?:(?i:create +(?P<table>table)(?: +if +not +exists)?)"
@@ -27,6 +29,11 @@ _JSON_TITLE = re.compile(r'"title": ?"([^"\n]{1,80})"')
 def schemas_in(code: str) -> Iterator[tuple[str, str]]:
     """Pairs of a name, such as "table orders", and its definition. One with fields left out would mislead."""
     return ((name, definition) for name, definition in _definitions(code) if not _ELIDED.search(definition))
+
+
+def name_of(work: Item) -> str:
+    """The name under which a later version replaces a piece of work; empty if it has none."""
+    return next((name for name, _ in schemas_in(work.text)), work.label)
 
 
 def _definitions(code: str) -> Iterator[tuple[str, str]]:

@@ -1,92 +1,118 @@
-"""What of a conversation is reusable: its task, schemas, constraints, standing decisions and preferences."""
+"""What of a conversation goes into memory, what waits as a suggestion, and what is left.
 
-import re
-import tomllib
+Memory is read in every later session, far from the dialogue that would explain or correct it. So a line that nobody
+vouched for gets in only if its wording leaves no doubt, makes sense alone, and holds beyond the task at hand.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 
 from msgspec.structs import replace
 
 from bundles.model import Item
-from bundles.wording import ASKED
-from pipeline.text.cues import Lexicon, lexicon_for
-from pipeline.text.words import words_of
+from pipeline.text.cues import lexicon_for
 from toffee_app.memory.schemas import schemas_in
+from toffee_app.memory.wording import pattern
 
-CONSTRAINT, SETUP = "constraint", "set-up"
-
+_LASTING_KINDS = ("goal", "decision", "preference", "fact", "dead_end")
+_SUGGESTIONS = 8  # from one conversation
 _LEAST_GOAL_TERMS = 4
-_MOST_CHARS = 600
+_MOST_SURE_CHARS, _MOST_CHARS = 300, 600
 
 
 def lasting(items: Sequence[Item]) -> list[Item]:
-    """Copies of the items that are worth keeping, with the decisions that those replaced."""
-    lexicon = lexicon_for(item.text for item in items if item.kind != "code")
+    """Copies of the items worth keeping, with the decisions that those replaced. Suggestions are marked `likely`."""
     ranked = sorted((item for item in items if item.status == "active"), key=lambda item: -item.score)
-    kept = [each for item in ranked for each in _lasting(item, lexicon)]
-    # A conversation's task is stated first. What it takes up later is mostly a step of that task.
-    goals = sorted((item for item in kept if item.kind == "goal"), key=lambda item: item.turns[:1])
-    tasks = {goal.source: goal for goal in reversed(goals)}
-    kept = [item for item in kept if item.kind != "goal" or item is tasks[item.source] or _is_chosen(item)]
+    chosen = [each for item in ranked for each in _lasting(item)]
+    kept = [item for item in chosen if not item.likely]
     for newer in kept:
         if newer.kind != "code" and newer.id:
-            kept += [replace(old) for old in items if old.superseded_by == newer.id and old not in kept]
+            replaced = (replace(old, likely=False) for old in items if old.superseded_by == newer.id)
+            kept += [old for old in replaced if old not in kept]
+    kept += _best_suggestions([item for item in chosen if item.likely and not _is_covered(item, chosen)])
     return sorted(kept, key=lambda item: max(item.turns, default=-1))
 
 
-def _lasting(item: Item, lexicon: Lexicon) -> Iterator[Item]:
+def is_personal_rule(item: Item) -> bool:
+    """Such as "always use an Oxford comma": it holds on every occasion, and names nothing of one project."""
+    unfit = ("particular", "dangling", "passing", "unsettled")
+    return item.kind == "preference" and _says(item, "rule") and not _says(item, *unfit)
+
+
+def _lasting(item: Item) -> Iterator[Item]:
+    is_vouched = item.pinned or item.confirmed or item.origin == "review"
     if item.kind == "code" and (schemas := list(schemas_in(item.text))):
         for name, definition in schemas:
-            yield replace(item, id="", text=definition, label=name, outline=" ".join(definition.split())[:200])
-    elif _is_chosen(item):
-        yield replace(item)
-    elif item.kind != "code" and len(item.text) <= _MOST_CHARS and (label := _label(item, lexicon)) is not None:
-        yield replace(item, label=label)
+            outline = " ".join(definition.split())[:200]
+            yield replace(item, id="", text=definition, label=name, outline=outline, likely=False)
+    elif is_vouched:
+        yield replace(item, likely=False, confirmed=True)
+    elif item.kind in _LASTING_KINDS and not item.excerpt and len(item.text) <= _MOST_CHARS:
+        if _is_sure(item):
+            yield replace(item, likely=False)
+        elif _may_last(item):
+            yield replace(item, likely=True)
 
 
-def _is_chosen(item: Item) -> bool:
-    return item.pinned or item.origin == "review"
-
-
-def _label(item: Item, lexicon: Lexicon) -> str | None:
-    """The item's label in memory, or None if it does not last."""
-    terms, cues = lexicon.terms(item.text), lexicon.cues(words_of(item.text))
-    if item.kind == "goal":
-        # A chat may open with a question or a choice. Kept as a task, a choice could never be superseded.
-        is_task = item.label != ASKED and bool(cues & {"goal", "want"} or not cues & {"ask", "choose"})
-        return "" if is_task and len(terms) >= _LEAST_GOAL_TERMS else None
-    if not terms or "failure" in cues or ("dangling" in cues and not item.rejected):
-        return None
-    if item.kind == "preference":
-        return None if _says("passing", item) else item.label
-    if item.kind == "decision":
-        return item.label if _is_standing(item, cues) else None
-    if item.kind != "fact" or item.origin not in ("user", "model", "carried") or len(terms) < 2:
-        return None
-    if cues & {"ask", "hedge"} or item.text.endswith(("?", "？")) or _says("trouble", item):
-        return None
-    return CONSTRAINT if _says("constraint", item) else SETUP if _says("setup", item) else None
-
-
-def _is_standing(decision: Item, cues: frozenset[str]) -> bool:
-    """Not a request for one piece of work, a step in a plan, or a report that it was done."""
-    if decision.origin in ("model", "carried"):
-        return True
-    if cues & {"produce", "ask"} or _says("passing", decision):
+def _is_sure(item: Item) -> bool:
+    # A conversation's goal is a task, and a finished task reads as an order to the next agent.
+    if item.kind == "goal" or item.origin == "carried":
         return False
-    if decision.rejected or decision.reason:
-        return True
-    if decision.origin == "assistant":
-        return not decision.label  # an option that the person picked, and not one that they only built on
-    return bool(cues & {"choose", "standing"}) or _says("standing", decision) or _says("constraint", decision)
+    if item.origin == "model":
+        return not item.likely
+    if item.origin != "user" or not _terms(item) >= 1 or len(item.text) > _MOST_SURE_CHARS:
+        return False
+    if _says(item, "passing", "dangling", "unsettled", "trouble", "order"):
+        return False
+    if item.kind == "fact":
+        return _terms(item) > 1 and _says(item, "setup", "constraint") and not item.likely
+    return (
+        item.kind != "dead_end"
+        and not item.likely
+        and bool(item.rejected or _says(item, "standing", "rule", "constraint") or item.kind == "preference")
+    )
 
 
-def _says(name: str, item: Item) -> bool:
-    return bool(_patterns()[name].search(item.text))
+def _may_last(item: Item) -> bool:
+    if item.origin in ("model", "carried"):
+        return item.kind != "fact" or item.origin == "model" or _says(item, "setup", "constraint")
+    if item.kind == "dead_end" or item.origin in ("pasted", "tool") or not _terms(item) or _says(item, "passing"):
+        return False
+    if item.kind == "goal":
+        return _terms(item) >= _LEAST_GOAL_TERMS and not _says(item, "unsettled", "trouble")
+    if item.kind == "fact":
+        is_said = item.origin == "user" and not _says(item, "unsettled", "trouble", "order")
+        return is_said and _terms(item) > 1 and (item.likely or _says(item, "setup", "constraint"))
+    return _promise(item) > 0 or not _says(item, "order", "unsettled", "dangling")
 
 
-@cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    patterns = tomllib.loads((files("toffee_assets") / "search" / "memory.toml").read_text(encoding="utf-8"))
-    return {name: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for name, pattern in patterns.items()}
+def _is_covered(goal: Item, others: list[Item]) -> bool:
+    """A chat may open with a choice. Kept as its goal too, that would outlive the choice."""
+    statements = (other.text.casefold() for other in others if other.kind == "decision" and other.turns == goal.turns)
+    return goal.kind == "goal" and any(text in goal.text.casefold() for text in statements)
+
+
+def _best_suggestions(suggestions: list[Item]) -> list[Item]:
+    """A few from each conversation, with one goal at most: what it takes up later is mostly a step of the first."""
+    by_source: dict[str, list[Item]] = defaultdict(list)
+    for item in sorted(suggestions, key=_promise, reverse=True):
+        by_source[item.source].append(item)
+    best = []
+    for items in by_source.values():
+        best += sorted((item for item in items if item.kind == "goal"), key=lambda item: item.turns[:1])[:1]
+        best += [item for item in items if item.kind != "goal"][:_SUGGESTIONS]
+    return best
+
+
+def _promise(item: Item) -> int:
+    """How much its wording says that it lasts."""
+    good = sum(_says(item, name) for name in ("rule", "setup", "constraint", "standing"))
+    return good + bool(item.rejected) - sum(_says(item, name) for name in ("order", "dangling", "unsettled"))
+
+
+def _terms(item: Item) -> int:
+    return len(lexicon_for([item.text]).terms(item.text))
+
+
+def _says(item: Item, *names: str) -> bool:
+    return any(pattern("memory", name).search(item.text) for name in names)

@@ -1,6 +1,6 @@
 """The file that holds every project's memory. Reading it takes no lock and creates nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from toffee_app.system.locks import locked
 
 FORMAT = "toffee-memory/1"
 PROFILE = "profile"  # the project that holds personal preferences
+BY_HAND = "hand"  # the platform of a source that stands for one addition by the person or an agent
 
 _NAME_CHARS = 80
 _SHORTEST_ID_PREFIX = 4
@@ -27,6 +28,9 @@ class Project(Struct):
     items: list[Item] = []
     forgotten: list[str] = []  # ids, so that feeding the same conversation does not bring them back
     first_seen: dict[str, float] = {}  # by source id, for conversations that have no date
+    suggestions: list[Item] = []  # oldest first; never printed for an AI until accepted
+    said: dict[str, float] = {}  # by `_turn_of`, where the message has a date of its own
+    compatible: list[list[str]] = []  # sorted pairs of ids that look like a conflict, and both stand
 
     @property
     def active(self) -> list[Item]:
@@ -34,15 +38,50 @@ class Project(Struct):
 
     def time_of(self, item: Item) -> float:
         source = self.sources.get(item.source)
-        return (source and source.updated) or 0.0
+        return self.said.get(_turn_of(item)) or (source and source.updated) or 0.0
+
+    def date(self, item: Item, time: float) -> None:
+        self.said[_turn_of(item)] = time
+
+    def order_of(self, item: Item) -> tuple[float, int]:
+        return self.time_of(item), max(item.turns, default=0)
+
+    def is_newer(self, item: Item, other: Item) -> bool:
+        if item.source == other.source:
+            return max(item.turns, default=0) > max(other.turns, default=0)
+        return self.time_of(item) > self.time_of(other)
+
+    def erase(self, ids: Collection[str]) -> None:
+        gone = {item.id: item for item in self.items if item.id in ids}
+        self.items = [item for item in self.items if item.id not in ids]
+        self.suggestions = [item for item in self.suggestions if item.id not in ids]
+        for item in self.items:
+            for _ in gone:
+                if item.superseded_by in gone:
+                    item.superseded_by = gone[item.superseded_by].superseded_by
 
     def item(self, item_id: str) -> Item:
-        """By its id, or the start of it."""
-        found = [item for item in self.items if len(item_id) >= _SHORTEST_ID_PREFIX and item.id.startswith(item_id)]
+        """An item or a suggestion, by its id or the start of it."""
+        everything = {item.id: item for item in (*self.items, *self.suggestions)}
+        found = [item for id, item in everything.items() if id.startswith(item_id)]
+        if len(item_id) < _SHORTEST_ID_PREFIX:
+            found = []
         if len(found) != 1:
             problem = "several items whose id starts with" if found else "no item"
             raise ToffeeError(f"The memory {self.name!r} has {problem} {item_id!r}. `toffee memory list` shows ids.")
         return found[0]
+
+    def tidy(self) -> None:
+        """Lets go of what no item refers to."""
+        items = [*self.items, *self.suggestions]
+        ids, cited, turns = {item.id for item in items}, {item.source for item in items}, set(map(_turn_of, items))
+        self.sources = {id: source for id, source in self.sources.items() if id in cited}
+        self.said = {turn: time for turn, time in self.said.items() if turn in turns}
+        self.compatible = [pair for pair in self.compatible if ids.issuperset(pair)]
+
+
+def _turn_of(item: Item) -> str:
+    return f"{item.source} {max(item.turns, default=0)}"
 
 
 class _Header(Struct):
@@ -104,6 +143,5 @@ def changing() -> Iterator[Stored]:
         stored = load()
         yield stored
         for project in stored.projects:
-            cited = {item.source for item in project.items}
-            project.sources = {id: source for id, source in project.sources.items() if id in cited}
+            project.tidy()
         write_atomically(memory_path(), msgspec.json.format(msgspec.json.encode(stored), indent=1), private=True)

@@ -39,7 +39,7 @@ def test_the_newer_decision_wins_in_whichever_order_they_are_fed(order):
     old, new = sorted(projects.get("shop").items, key=lambda item: item.source == "new")
     assert (old.status, old.superseded_by, new.status) == ("superseded", new.id, "active")
     assert "PostgreSQL" in new.text
-    assert feeding.feed("shop", order) == ([], [])
+    assert feeding.feed("shop", order) == ([], [], [])
 
 
 def test_a_restored_item_stays_and_a_forgotten_one_stays_away():
@@ -88,7 +88,7 @@ def test_taking_the_same_items_in_twice_changes_nothing(known, incoming):
         items = [Item(kind="decision", text=text, source=str(n), turns=[turn]) for text, n, turn in said]
         take_in(project, items, sources)
     once = to_builtins(project)
-    assert take_in(project, items, sources) == ([], [])
+    assert take_in(project, items, sources) == ([], [], [])
     assert to_builtins(project) == once
 
 
@@ -114,10 +114,10 @@ def test_rendering_keeps_to_the_budget_and_favours_the_task(tmp_path):
     feeding.merge("shop", bundle_of("rules", *rules))
     projects.link("shop", tmp_path)
     assert 1300 < count_tokens(recall.for_directory(tmp_path)) <= 1500
-    assert "Refunds" in recall.for_directory(tmp_path, "reimburse a customer's payment", budget=70)
-    assert "Refunds" not in recall.for_directory(tmp_path, "stack crates", budget=70)
+    assert "Refunds" in recall.for_directory(tmp_path, "reimburse a customer's payment", budget=75)
+    assert "Refunds" not in recall.for_directory(tmp_path, "stack crates", budget=75)
     projects.pin("shop", projects.get("shop").items[0].id)
-    assert "Refunds" in recall.for_directory(tmp_path, "stack crates", budget=70)
+    assert "Refunds" in recall.for_directory(tmp_path, "stack crates", budget=75)
 
 
 def test_a_folder_gets_the_nearest_linked_memory_or_its_repositorys(tmp_path, toffee_home):
@@ -134,7 +134,7 @@ def test_a_folder_gets_the_nearest_linked_memory_or_its_repositorys(tmp_path, to
 def test_a_recurring_preference_is_offered_and_then_joins_any_bundle():
     for name, wordings in {
         "a": ["Always use British spelling", "Use emoji", "Keep answers short"],
-        "b": ["Use British spelling, please.", "Never use emoji", "Keep answers short"],
+        "b": ["Use British spelling, please.", "Do not use emoji", "Keep answers short"],
     }.items():
         for text in wordings:
             add(name, text, "preference")
@@ -171,7 +171,12 @@ def test_the_commands(toffee):
     item_id = toffee("memory", "add", "shop", "-", stdin="Prices are in euros\n").stdout.split()[0]
     toffee("memory", "edit", "shop", item_id, "Prices are in cents")
     toffee("memory", "rename", "shop", "store")
-    assert json.loads(toffee("memory", "list", "--json").stdout) == {"name": "store", "items": 1, "directories": []}
+    assert json.loads(toffee("memory", "list", "--json").stdout) == {
+        "name": "store",
+        "items": 1,
+        "suggestions": 0,
+        "directories": [],
+    }
     shown = toffee("memory", "show", "Store").stdout
     assert "cents" in shown
     assert "euros" not in shown

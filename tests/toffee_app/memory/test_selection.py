@@ -6,30 +6,38 @@ from toffee_app.memory.commands import working_commands
 from toffee_app.memory.schemas import schemas_in
 from toffee_app.memory.selection import lasting
 
+KEPT, SUGGESTED, LEFT = [False], [True], []
+
 
 @pytest.mark.parametrize(
-    ("kind", "text", "fields", "lasts"),
+    ("kind", "text", "fields", "fate"),
     [
-        ("goal", "Build an invoicing tool for small dental clinics", {}, True),
-        ("goal", "What tech stack does a big chat app use?", {}, False),
-        ("decision", "Use PostgreSQL for the ledger", {}, True),
-        ("decision", "Make the button blue", {}, False),
-        ("decision", "Make the button blue", {"pinned": True}, True),
-        ("decision", "I've added the tests and committed", {"origin": "assistant"}, False),
-        ("decision", "Write a description using the manual", {}, False),
-        ("preference", "Always use British spelling", {}, True),
-        ("fact", "Invoices must be kept for ten years", {}, True),
-        ("fact", "We run Ubuntu 22.04 on the servers", {}, True),
-        ("fact", "Must invoices be kept for ten years?", {}, False),
-        ("fact", "I get TypeError: keys must be str", {}, False),
-        ("fact", "An index must be kept up to date", {"origin": "assistant"}, False),
-        ("fact", "Thanks, that looks great", {}, False),
-        ("open", "Should we add refunds?", {}, False),
-        ("code", "print('hello')", {}, False),
+        ("goal", "Build an invoicing tool for small dental clinics", {}, SUGGESTED),
+        ("goal", "Build an invoicing tool for small dental clinics", {"confirmed": True}, KEPT),
+        ("goal", "What tech stack does a big chat app use?", {}, LEFT),
+        ("goal", "I want you to act as a senior cloud architect for webshops", {}, LEFT),
+        ("decision", "Use PostgreSQL for the ledger", {}, KEPT),
+        ("decision", "Use PostgreSQL for the ledger", {"likely": True}, SUGGESTED),
+        ("decision", "Use PostgreSQL for the ledger", {"origin": "carried"}, SUGGESTED),
+        ("decision", "The ledger is append-only", {"origin": "model"}, KEPT),
+        ("decision", "Go ahead and implement these refinements directly", {}, LEFT),
+        ("decision", "Make the button blue", {}, LEFT),
+        ("decision", "Make the button blue", {"pinned": True}, KEPT),
+        ("decision", "I've added the tests and committed", {"origin": "assistant"}, LEFT),
+        ("preference", "Always use British spelling", {}, KEPT),
+        ("fact", "Invoices must be kept for ten years", {}, KEPT),
+        ("fact", "Invoices must be kept for ten years", {"excerpt": True}, LEFT),
+        ("fact", "We run Ubuntu 22.04 on the servers", {}, KEPT),
+        ("fact", "Must invoices be kept for ten years?", {}, LEFT),
+        ("fact", "I get TypeError: keys must be str", {}, LEFT),
+        ("fact", "An index must be kept up to date", {"origin": "assistant"}, LEFT),
+        ("fact", "Thanks, that looks great", {}, LEFT),
+        ("open", "Should we add refunds?", {}, LEFT),
+        ("code", "print('hello')", {}, LEFT),
     ],
 )
-def test_only_what_is_reusable_lasts(kind, text, fields, lasts):
-    assert bool(lasting([Item(kind=kind, text=text, **fields)])) == lasts
+def test_only_what_is_sure_and_lasts_goes_in(kind, text, fields, fate):
+    assert [item.likely for item in lasting([Item(kind=kind, text=text, **fields)])] == fate
 
 
 def test_schemas_are_cut_out_of_other_code():
@@ -64,4 +72,4 @@ def test_a_schema_with_fields_left_out_is_not_one():
 def test_a_conversation_gives_one_task():
     task = Item(kind="goal", text="Build an invoicing tool for dental clinics", turns=[0])
     step = Item(kind="goal", text="Add a route that opens the invoice page", turns=[8], score=1)
-    assert lasting([step, task]) == [task]
+    assert [(item.text, item.likely) for item in lasting([step, task])] == [(task.text, True)]

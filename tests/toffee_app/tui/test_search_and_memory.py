@@ -1,7 +1,8 @@
 import pytest
 
+from bundles.model import Bundle, Item, Source
 from tests.toffee_app.tui.driving import using
-from toffee_app.memory import projects
+from toffee_app.memory import feeding, projects
 from toffee_app.search.background import BackgroundIndex
 from toffee_app.search.searcher import Searcher
 from toffee_app.tui.widgets.transcript import Transcript
@@ -48,7 +49,10 @@ async def test_a_review_feeds_a_memory_that_can_be_changed_and_copied(library, c
         await person.fill("bakery")
         await person.press("enter", "3")
         await person.sees("bakery", "● Switch to PostgreSQL", "Always use type hints.")
-        await person.press("enter", "e", *" 16", "enter")
+        await person.press("enter")
+        while person.app.screen.focused.current.item.kind != "decision":
+            await person.press("down")
+        await person.press("e", *" 16", "enter")
         await person.sees("● Switch to PostgreSQL 16", "was: Switch to PostgreSQL")
         await person.press("c", "enter")
         assert "PostgreSQL 16" in copied[0]
@@ -65,3 +69,15 @@ async def test_a_recurring_preference_joins_the_profile_and_then_a_bundle(librar
         await person.sees("Offered", "in blog, shop")
         await person.press("enter", "enter", "1", "enter", "h", "c", "p", "c")
     assert ["British English" in text for text in copied] == [False, True]
+
+
+async def test_one_key_accepts_or_dismisses_a_suggestion(library):
+    said = ["Invoices are numbered by year", "Refunds go by bank transfer"]
+    items = [Item(kind="decision", text=text, source="s", turns=[n], likely=True) for n, text in enumerate(said)]
+    feeding.merge("shop", Bundle(title="", sources=[Source(id="s", platform="messages")], items=items))
+    async with using(library) as person:
+        await person.press("3", "enter")
+        await person.sees("Suggested", "2 to check")
+        await person.press("d", "y")
+        await person.sees("● Invoices are numbered")
+    assert [item.text for item in (*projects.get("shop").items, *projects.get("shop").suggestions)] == said[:1]

@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 
 from bundles.model import Item, Kind
 from toffee_app.errors import ToffeeError
+from toffee_app.handoff import clipboard
 from toffee_app.handoff.outgoing import Handoff
 from toffee_app.memory import feeding, profile, projects, recall
 from toffee_app.memory.intake import Change
@@ -38,15 +39,25 @@ _EMPTY_PROFILE = (
 
 class MemoryScreen(Page):
     HELP = (
-        "A memory keeps what stays useful in a project: tasks, schemas, constraints, commands that worked, decisions "
-        "and preferences. Feed it from a review, or by hand. Any bundle can include your profile."
+        "A memory keeps what stays useful in a project: decisions, preferences, constraints, schemas and commands "
+        "that worked. Feed it from a review, or by hand. What is not sure waits as a suggestion, which no AI sees "
+        "until you accept it. Any bundle can include your profile."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("memory.open", "enter", "Open", "Go to the items, see one in full, or accept an offered preference"),
+        key("memory.open", "enter", "Open", "Go to the items, see one in full, or accept a suggestion"),
+        key("memory.accept", "y", "Accept", "Accept this suggestion, or make this line win its conflict", show=True),
         key("memory.add", "a", "Add", "Add an item by hand", show=True),
         key("memory.edit", "e", "Edit", "Reword this item, or rename this memory", show=True),
-        key("memory.pin", "p", "Pin", "Pin this item, or restore one that was replaced", show=True),
-        key("memory.forget", "d,delete", "Forget", "Forget this item or this memory, or decline an offer", show=True),
+        key(
+            "memory.pin",
+            "p",
+            "Pin",
+            "Pin this item, or keep it beside the one that replaced or contradicts it",
+            show=True,
+        ),
+        key(
+            "memory.forget", "d,delete", "Forget", "Forget this item or this memory, or dismiss a suggestion", show=True
+        ),
         key("memory.copy", "c", "Copy", "Copy the memory as text, for a task if you name one", show=True),
         key("memory.new", "n", "New", "Start a memory", show=True),
         key("memory.share", "s", "Share", "Save the memory as a signed or sealed bundle", show=True),
@@ -88,19 +99,36 @@ class MemoryScreen(Page):
     def _show_origin(self) -> None:
         row, project = self._items.current, self._projects.current
         source = project.sources.get(row.item.source) if row and project else None
-        origin = "enter accepts · d declines" if row and row.is_offer else source.title if source else ""
-        set_subtitle(self._items, origin)
+        if row and row.is_waiting:
+            set_subtitle(
+                self._items, "y accepts · d dismisses · e rewords" if not row.is_offer else "y accepts · d declines"
+            )
+        elif row and row.is_in_conflict:
+            set_subtitle(self._items, "y: this one stands · p: both stand")
+        else:
+            set_subtitle(self._items, source.title if source else "")
 
     def on_rows_clicked(self) -> None:
-        self.action_open()
+        if not (self._items.has_focus and (row := self._items.current) and row.is_waiting):
+            self.action_open()
 
     def action_open(self) -> None:
         if not self._items.has_focus or (row := self._items.current) is None:
             self._items.focus()
-        elif row.is_offer:
-            self._changed(profile.accept(row.item.id))
+        elif row.is_waiting:
+            self.action_accept()
         else:
             self.app.push_screen(Reader(headline(row.item), highlighted(row.item.text, row.item.language)))
+
+    def action_accept(self) -> None:
+        if not self._items.has_focus or (row := self._items.current) is None:
+            self._items.focus()
+        elif row.is_offer:
+            self._changed(profile.accept(row.item.id))
+        elif row.is_waiting or row.is_in_conflict:
+            self._changed(projects.accept(self._chosen, [row.item.id]))
+        else:
+            raise ToffeeError("This line is in the memory already.")
 
     def action_add(self, name: str = "") -> None:
         name = name or self._chosen
@@ -136,7 +164,8 @@ class MemoryScreen(Page):
             self.ask(EditItem(item := self._item(), words_only=True), reword)
 
     def action_pin(self) -> None:
-        if (item := self._item()).status == "superseded":
+        item, row = self._item(), self._items.current
+        if item.status == "superseded" or (row and row.is_in_conflict):
             projects.restore(self._chosen, item.id)
         else:
             projects.pin(self._chosen, item.id, not item.pinned)
@@ -158,6 +187,9 @@ class MemoryScreen(Page):
         elif row and row.is_offer:
             profile.decline(row.item.id)
             self._reload()
+        elif row and row.is_waiting:
+            projects.dismiss(name, [row.item.id])
+            self._reload()
         elif row:
             question = f"{single_line(headline(row.item), 300)}\n\nFeeding its conversation will not bring it back."
             self.ask(Confirm("Forget this?", question, "Forget"), lambda _: forget(row.item))
@@ -170,8 +202,8 @@ class MemoryScreen(Page):
         def copy(task: str) -> None:
             self.in_background(
                 "copy",
-                lambda: Handoff.of(recall.fitted(project, task, recall.DEFAULT_BUDGET, target, projects.get(PROFILE))),
-                lambda handoff: self.toffee.copy(handoff, None),
+                lambda: recall.recalled(project, task, recall.DEFAULT_BUDGET, target, projects.get(PROFILE)).text,
+                lambda text: self.toffee.tell(clipboard.copy(text)),
             )
 
         field = Field("The task at hand: what bears on it goes in first", placeholder="none in particular")

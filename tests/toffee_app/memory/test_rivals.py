@@ -1,0 +1,34 @@
+import pytest
+
+from toffee_app.memory.rivals import claim_of, clash
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "verdict"),
+    [
+        ("Use MongoDB for storage", "Use PostgreSQL instead of MongoDB for storage", "replaces"),
+        ("Use Postgres", "Actually, let's go with SQLite", "replaces"),
+        ("Use Redis for the session cache", "Use Memcached for the session cache", "replaces"),
+        ("Use Terraform", "Switch from Terraform to Pulumi", "replaces"),
+        ("Use Kafka instead of Redis", "Use Redis instead of Kafka", "replaces"),
+        ("Never use emoji", "Use emoji", "replaces"),
+        ("Use emoji", "Don't use emoji", "replaces"),
+        ("The limit is 10", "The limit is 20", "replaces"),
+        ("We deploy to eu-west-1", "We deploy to us-east-2", "replaces"),
+        ("We run Python 3.11", "We run Python 3.12", "replaces"),
+        ("Wir nehmen MongoDB", "Wir nehmen PostgreSQL statt MongoDB", "replaces"),
+        ("Use Django, PostgreSQL and Celery on Hetzner", "Use MySQL instead of PostgreSQL", "conflicts"),
+        ("Use Postgres", "Use SQLite", "conflicts"),
+        ("The venue is Rudding Park", "The venue is Middlethorpe Hall", "conflicts"),
+        ("The trial lasts for 14 days on the basic plan", "The trial lasts 1000 days", "conflicts"),
+        ("Use Postgres for orders", "Use SQLite for the tests", None),
+        ("Use Postgres", "Also use SQLite", None),
+        ("Use Postgres", "Use Redis", None),
+        ("Use Postgres", "Let's use PostgreSQL instead of MongoDB", None),
+        ("Shelf 1 holds at most 6 crates", "Shelf 2 holds at most 8 crates", None),
+        ("Never use emoji", "Do not use emoji in headings", None),
+        ("Prices are stored in cents", "Invoices must be kept for ten years", None),
+    ],
+)
+def test_how_a_later_statement_bears_on_an_earlier_one(earlier, later, verdict):
+    assert clash(claim_of(earlier), claim_of(later)) == verdict
