@@ -44,13 +44,21 @@ _BUILT_IN = re.compile(
     r"|mcp|memory|model|output-style|permissions|plugins?|rename|resume|rewind|status|theme|usage)(?:\s|$)"
 )
 # Cline and its forks write the whole message themselves, and put what was typed in one of these.
-_CLINE_TYPED = ("task", "feedback", "answer", "user_message")
+_CLINE_TYPED = ("task", "feedback", "answer", "user_message", "user_input")
 _CLINE_RECORD = re.compile(
-    r"\s*+(?:\[[a-z_]{3,40}+(?: (?:for|in|to) .{0,2000}?)?\] Result:"
+    r"\s*+(?:\[[a-z_]{3,40}+(?: .{0,5000}?)?\] Result:"
     r"|\[TASK RESUMPTION\]|\[ERROR\] You did not use a tool)",
     re.DOTALL,
 )
 _CLINE_SPEAKS = re.compile(r"\s*+(?:<(?:task|feedback|answer|user_message)>|\[|The user |Tool )")
+_ANNOUNCES = re.compile(
+    r"(?:Result:|\[Tool\]|</explicit_instructions>|(?:[Tt]he user|following feedback|New (?:instructions|message))[^\n]*[:.])\Z"
+)
+_REASON = re.compile(
+    r"(?:The user (?:doesn't want to|rejected permission)|Permission ).{0,400}?"
+    r"(?:the user said|following reason for the rejection|following feedback):\s(.*)",
+    re.DOTALL,
+)
 _ANY_ELEMENT = re.compile(r"\s*+<(?:[a-z]{1,20}[_ ][a-z_ ]{1,40}|skill|INSTRUCTIONS|/?image)(?:>|(?<=[a-z])[ =])")
 _WORK = re.compile(r"think|thought|reasoning|tool|function|_call|search|step-|source", re.IGNORECASE)
 _FOLDED_WORK = re.compile(
@@ -69,8 +77,7 @@ def typed(text: str) -> str:
     cline = "<environment_details>" in text
     text = without_tags(text, (*_ADDED, *_RESULTS))
     if _CLINE_RECORD.match(text) or (cline and _CLINE_SPEAKS.match(text)):
-        found = (text[inner] for _, inner in _elements(text, _CLINE_TYPED) if _is_feedback(text, inner))
-        return "\n\n".join(filter(None, (words.strip() for words in found)))
+        return tagged_feedback(text)
     if text.startswith(("<command-name", "<command-message")):
         name, arguments = inside(text, "command-name"), inside(text, "command-args")
         return f"{name} {arguments}" if arguments and not is_built_in(name) else ""
@@ -79,10 +86,22 @@ def typed(text: str) -> str:
     return "" if _NOT_TYPED.match(text) else _replaced(text, _WRAPPERS, keep_content=True)
 
 
+def reason_given(output: str) -> str:
+    """What the person typed on refusing a call, which reaches the model as that call's result."""
+    found = _REASON.match(output)
+    return found[1].partition("\n\nNote: The user's next message")[0].strip() if found else ""
+
+
+def tagged_feedback(text: str) -> str:
+    """The person's words in a message that Cline wrote."""
+    found = (text[inner] for _, inner in _elements(text, _CLINE_TYPED) if _is_feedback(text, inner))
+    return "\n\n".join(filter(None, (words.strip() for words in found)))
+
+
 def _is_feedback(text: str, inner: slice) -> bool:
     """A file that a tool read may hold such a tag too, but not at the top or after the words that announce it."""
     before = text[max(0, inner.start - 250) : inner.start].rpartition("<")[0].rstrip()
-    return not before or (before.endswith((":", ".")) and bool(re.search(r"(?i)result|user|feedback|instruct", before)))
+    return not before or bool(_ANNOUNCES.search(before))
 
 
 def is_built_in(text: str) -> bool:

@@ -34,6 +34,11 @@ class Origin:
             self.skipped[what] += count
             self.lost[what] += count
 
+    def lack(self, phrase: str) -> None:
+        """Like `lose`, for what cannot be counted."""
+        self.note(f"Missing: {phrase}.")
+        self.lost[phrase] = 0
+
     def take_lost(self) -> list[str]:
         phrases = _counted(self.lost)
         self.lost.clear()
@@ -52,4 +57,4 @@ class Origin:
 
 
 def _counted(counts: Counter[str]) -> list[str]:
-    return [f"{n} {what.replace('(s)', 's' * (n > 1))}" for what, n in counts.most_common(8)]
+    return [f"{n} {what.replace('(s)', 's' * (n > 1))}" if n else what for what, n in counts.most_common(8)]

@@ -7,7 +7,7 @@ ids, titles, times and turn numbers empty, and its text uncleaned: `parsers.turn
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from parsers.agents import aider, claude_code, codex, gemini_cli
+from parsers.agents import aider, claude_code, claude_screen, cline, codex, copilot, gemini_cli, opencode, specstory
 from parsers.chats import (
     aistudio,
     captured,
@@ -61,6 +61,9 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Log(claude_code.recognises, claude_code.read),
     Log(codex.recognises, codex.read),
     Log(gemini_cli.recognises, gemini_cli.read),
+    Log(copilot.is_journal, copilot.read_journal),
+    Log(cline.recognises, cline.read),
+    Log(cline.is_panel, cline.read_panel),
     Document(deepseek.recognises, deepseek.read),
     Document(chatgpt.recognises, chatgpt.read),
     Document(claude.recognises, claude.read),
@@ -70,6 +73,8 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Document(lmstudio.recognises, lmstudio.read),
     Document(llamacpp.recognises, llamacpp.read),
     Log(llamacpp.is_session, llamacpp.read_lines),
+    Document(copilot.recognises, copilot.read),
+    Document(opencode.recognises, opencode.read),
     Document(grok.recognises, grok.read),
     Document(aistudio.recognises, aistudio.read),
     Document(openwebui.recognises, openwebui.read),
@@ -81,9 +86,13 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
 )
 
 TEXT_FORMATS: tuple[Text, ...] = (
+    Text(specstory.recognises, specstory.read),
     Text(takeout_page.recognises, takeout_page.read),
     Text(saved.is_html, saved.read_html),
     Text(saved.is_mhtml, saved.read_mhtml),
     Text(aider.recognises, aider.read),
+    Text(opencode.is_markdown, opencode.read_markdown),
+    Text(cline.is_markdown, cline.read_markdown),
+    Text(claude_screen.recognises, claude_screen.read),
     Text(transcript.recognises, transcript.read),
 )
