@@ -52,7 +52,8 @@ _CLINE_RECORD = re.compile(
 )
 _CLINE_SPEAKS = re.compile(r"\s*+(?:<(?:task|feedback|answer|user_message)>|\[|The user |Tool )")
 _ANNOUNCES = re.compile(
-    r"(?:Result:|\[Tool\]|</explicit_instructions>|(?:[Tt]he user|following feedback|New (?:instructions|message))[^\n]*[:.])\Z"
+    r"(?:Result:|\[Tool\]|</explicit_instructions>"
+    r"|(?:[Tt]he user|following feedback|New (?:instructions|message))[^\n]*[:.])\Z"
 )
 _REASON = re.compile(
     r"(?:The user (?:doesn't want to|rejected permission)|Permission ).{0,400}?"
@@ -74,6 +75,8 @@ def typed(text: str) -> str:
 
     "Fix it.<system-reminder id="1">…</system-reminder>" gives "Fix it."
     """
+    if text.lstrip().startswith("<task-notification"):  # the program adds a sentence after it
+        return ""
     cline = "<environment_details>" in text
     text = without_tags(text, (*_ADDED, *_RESULTS))
     if _CLINE_RECORD.match(text) or (cline and _CLINE_SPEAKS.match(text)):

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import TextIO
 
-from parsers.agents.prompts import add_prompt, cut_off
-from parsers.agents.steps import ASK_USER, Steps
+from parsers.agents.prompts import add_prompt
+from parsers.agents.steps import ASK_USER, INTERRUPTED, Steps
 from parsers.agents.wrapping import unwrapped, width_of
 from parsers.copied.labels import labels_in
 from parsers.model import Conversation
@@ -27,16 +27,17 @@ _RESULT = re.compile(r"^ {0,4}⎿[ \xa0]{0,2}(.*+(?:\n++(?: {4}.*+| *+$))*+)", r
 _CALL = re.compile(r"((?:[\w:.-]++ ){0,3}?[\w:.-]++|[^\n(]{1,80} \(MCP\))\((.*)\)\s*+(?:timeout: .*)?", re.DOTALL)
 _FOLDED = re.compile(
     r".{0,300}\(ctrl\+[or] to (?:expand|see all)\)"
-    r"|(?:(?:read|ran|searched for|listed|thought for|wrote|recalled|edited|fetched|called) \d++[a-z\d ]{1,25}(?:, |$))++",
+    r"|(?:(?:read|ran|searched for|listed|thought for|wrote|recalled|edited|fetched|called)"
+    r" \d++[a-z\d ]{1,25}(?:, |$))++",
     re.IGNORECASE,
 )
 _STATUS = re.compile(
-    r'(?:Background command|Agent|Task|Monitor) ".*" (?:completed|failed|finished|was stopped)|Update Todos|Updated plan'
-    r"|(?:Running )?\d+ (?:\w+ )?agents? (?:finished|launched)|Entered plan mode|User (?:rejected|declined)"
-    r"|How is Claude doing this session\?"
+    r'(?:Background command|Agent|Task|Monitor) ".*" (?:completed|failed|finished|was stopped)|Updated plan'
+    r"|Update Todos|(?:Running )?\d+ (?:\w+ )?agents? (?:finished|launched)|Entered plan mode"
+    r"|User (?:rejected|declined)|How is Claude doing this session\?"
 )
 _ANSWERED = re.compile(r"· (.+?) → (.+?)(?= · |$)")
-_LIMIT = re.compile(r"You[’']ve hit your .{0,20}limit|.{0,30}limit reached", re.IGNORECASE)
+_NO_ANSWER = re.compile(r"API Error|You[’']ve hit your .{0,20}limit|[\w -]{0,30}limit reached")
 _EDITORS = ("Update", "Write", "Edit", "Create", "MultiEdit")
 _FOLDED_PASTE = re.compile(r"\[Pasted text #\d")
 
@@ -77,8 +78,10 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
         elif "compacted" in words and not steps.turns:
             origin.lack("the turns before Claude Code compacted the conversation")
         for result in results:
-            if why := _why_cut_off(result):
-                cut_off(steps, why)
+            if result.startswith("Interrupted"):
+                steps.cut_off(INTERRUPTED)
+            elif _NO_ANSWER.match(result):
+                steps.failed(result)
     yield Conversation("", "", "claude-code", steps.done(), directory=steps.directory)
 
 
@@ -110,9 +113,3 @@ def _answer(words: str, results: list[str], steps: Steps, width: int) -> None:
         steps.say("assistant", unwrapped(re.sub(r"\APlan saved to:(?s:.*?) to edit\s*", "", output), width))
     elif not _STATUS.match(" ".join(words[:500].split())):
         steps.say("assistant", unwrapped(words, width))
-
-
-def _why_cut_off(result: str) -> str:
-    if result.startswith("Interrupted"):
-        return "interrupted"
-    return "usage limit" if _LIMIT.match(result) else "error" if result.startswith("API Error") else ""

@@ -22,7 +22,7 @@ _LABEL = re.compile(r"(?:\A[\s\ufeff]*+|^---\n\n)\*\*(User|Assistant):\*\*$", re
 _XML_CALL = re.compile(r"^<([a-z]{1,20}+(?:_[a-z]{1,20}+){1,4})>(?=\s*+<)(.*?)(?:</\1>|\Z)", re.MULTILINE | re.DOTALL)
 _LISTED_CALL = re.compile(r"^\[Tool Use: (\w++)\]$", re.MULTILINE)
 _LISTED_FIELD = re.compile(r"^(Result|Question|Follow_up|Response|Path|Command|Content|Diff|Cwd): ", re.MULTILINE)
-_FIELDS = ("result", "response", "question", "options", "follow_up", "path", "command")
+_FIELDS = ("result", "response", "question", "options", "follow_up", "path", "command", "content", "diff")
 _EDITORS = ("write_to_file", "replace_in_file", "apply_diff", "insert_content", "search_and_replace", "edit_file")
 _REFUSED = re.compile(r"The user denied|\"status\": ?\"denied|Skipping tool|was interrupted")
 _FAILED = re.compile(r"The tool execution failed|\"status\": ?\"error|(?i:exit code):? [1-9]")
@@ -122,7 +122,8 @@ class _Task:
         else:
             self._unanswered.append(id := f"call-{len(self.steps.turns)}")
             changes = [string(given.get("path"))] if name in _EDITORS else []
-            self.steps.call(id, name, command=string(given.get("command")), changes=changes)
+            writes = string(first(given, "content", "diff")) if changes else ""
+            self.steps.call(id, name, command=string(given.get("command")), changes=changes, writes=writes)
 
     def sent(self, texts: list[str]) -> None:
         if not self.steps.directory:

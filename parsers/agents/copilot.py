@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from parsers import injected
-from parsers.agents.prompts import add_prompt, cut_off
-from parsers.agents.steps import ASK_USER, Steps
+from parsers.agents.prompts import add_prompt
+from parsers.agents.steps import ASK_USER, INTERRUPTED, Steps
 from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -72,9 +72,9 @@ def read(record: Record, origin: Origin) -> Conversation:
         _answer(tables(request.get("response")), steps, origin)
         error = table(table(request.get("result")).get("errorDetails"))
         if request.get("isCanceled") or error.get("code") == "canceled":
-            cut_off(steps, "interrupted")
+            steps.cut_off(INTERRUPTED)
         elif error:
-            cut_off(steps, "usage limit" if first(error, "isQuotaExceeded", "isRateLimited") else "error")
+            steps.cut_off("usage limit" if first(error, "isQuotaExceeded", "isRateLimited") else "error")
     title, created = string(record.get("customTitle")), seconds(record.get("creationDate"))
     return Conversation(string(record.get("sessionId")), title, "copilot", steps.done(), created)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from parsers import injected
-from parsers.agents.prompts import add_prompt, cut_off
-from parsers.agents.steps import Steps
+from parsers.agents.prompts import add_prompt
+from parsers.agents.steps import INTERRUPTED, Steps, edit_of
+from parsers.agents.todos import checklist
 from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -16,7 +17,7 @@ from parsers.values import Record, first, seconds, string, table, tables
 _NOT_SAID = ("snapshot", "patch", "agent", "retry", "compaction", "subtask", "file")
 _EDITORS = ("edit", "write", "multiedit")
 _PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.++)", re.MULTILINE)
-_ERRORS = {"MessageAbortedError": "interrupted", "MessageOutputLengthError": "length limit"}
+_ERRORS = {"MessageAbortedError": INTERRUPTED, "MessageOutputLengthError": "length limit"}
 _UNTITLED = "New session - "
 
 _HEADER = re.compile(r"[\s\ufeff]*+# (.*+)\n\s*+\*\*Session ID:\*\* ses_")
@@ -51,8 +52,10 @@ def read(record: Record, origin: Origin) -> Conversation:
         else:
             for part in parts:
                 _part(part, steps, origin)
-            if error := string(table(info.get("error")).get("name")):
-                cut_off(steps, _ERRORS.get(error, "error"))
+            if why := _ERRORS.get(string(table(info.get("error")).get("name"))):
+                steps.cut_off(why)
+            elif info.get("error"):
+                steps.failed(str(info["error"]))
     title, created = _title(string(about.get("title"))), seconds(table(about.get("time")).get("created"))
     return Conversation(string(about.get("id")), title, "opencode", steps.done(), created, directory=steps.directory)
 
@@ -99,7 +102,13 @@ def _call(name: str, state: Record, steps: Steps) -> None:
     elif name == "bash" and ok:  # the call completes whatever the command's exit status
         ok = details["exit"] == 0 if isinstance(details.get("exit"), int) else None
     changes = [string(given.get("filePath"))] if name in _EDITORS else _PATCHED.findall(string(given.get("patchText")))
-    steps.event(name, output, ok=ok, command=string(given.get("command")) if name == "bash" else "", changes=changes)
+    edit = {"content": given.get("content"), "old_string": given.get("oldString"), "new_string": given.get("newString")}
+    command = string(given.get("command")) if name == "bash" else ""
+    if name == "todowrite":
+        steps.call("", "TodoWrite", writes=checklist(tables(given.get("todos"))))
+    else:
+        steps.call("", name, command=command, changes=changes, writes=edit_of(edit) if name in _EDITORS else "")
+    steps.result("", output, ok)
     steps.say("user", injected.reason_given(output) if ok is None else "")
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from parsers import injected
-from parsers.agents.steps import Steps
+from parsers.agents.steps import INTERRUPTED, Steps
 
 _PLAN = "Implement the following plan:\n"
 
 
 def add_prompt(steps: Steps, text: str, *, id: str = "", files: Iterable[str] = ()) -> None:
     if injected.is_interruption(text):
-        cut_off(steps, "interrupted")
+        steps.cut_off(INTERRUPTED)
     if injected.is_summary(text):
         if not steps.turns:  # otherwise it repeats what is above it
             steps.say("attachment", text, id=id)
@@ -18,8 +18,3 @@ def add_prompt(steps: Steps, text: str, *, id: str = "", files: Iterable[str] = 
         steps.say("attachment", text.lstrip().removeprefix(_PLAN), id=id)
     elif not injected.is_built_in(typed := injected.typed(text)):
         steps.say("user", typed, id=id, files=files)
-
-
-def cut_off(steps: Steps, why: str) -> None:
-    if steps.turns:
-        steps.turns[-1].cut_off = why

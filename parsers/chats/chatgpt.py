@@ -92,7 +92,8 @@ class _Thread:
                 words = string(table(metadata.get("model_dil_v2")).get("fallbackMarkdown")) or self._words(
                     content, in_answer=True
                 )
-                self._say(message, without_citations(words or string(message.get("content"))))
+                edited = table(metadata.get("writing_blocks"))
+                self._say(message, without_citations(words or string(message.get("content")), edited))
                 self._cut_off = _STOPS.get(string(table(metadata.get("finish_details")).get("type")), "")
                 self.awaits_report &= not metadata.get("is_async_task_result_message")
             else:

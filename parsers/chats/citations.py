@@ -5,7 +5,7 @@ import re
 
 from parsers.chats import readable
 from parsers.fences import code_blocks
-from parsers.values import string, table
+from parsers.values import Record, string, table
 
 _PRIVATE_MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*+)\ue201")
 _PRIVATE_LEFTOVER = re.compile("[\ue200-\ue206]")
@@ -20,8 +20,11 @@ _ATTRIBUTE = re.compile(r"""\b(\w{1,30}+)=(?:["“]((?:[^"”\\]|\\.)*+)["”]|(
 _NO_WORDS = ("image_group", "i", "navlist", "map")
 
 
-def without_citations(text: str) -> str:
-    """The answer as its page showed it: without citation marks, and with what its widgets and drafts say."""
+def without_citations(text: str, edited_drafts: Record | None = None) -> str:
+    """The answer as its page showed it: without citation marks, and with what its widgets and drafts say.
+
+    `edited_drafts` holds, by id, the writing blocks that the person changed in place.
+    """
     if not text.isascii():
         if "\ue200" in text or "\ue203" in text:
             text = _PRIVATE_LEFTOVER.sub("", _PRIVATE_MARKER.sub(_visible_text, text))
@@ -30,7 +33,7 @@ def without_citations(text: str) -> str:
     if "[cit" in text or "[reference:" in text:
         text = _NUMBERED.sub("", text)
     if ":::writing" in text:
-        text = _with_drafts(text)
+        text = _with_drafts(text, edited_drafts or {})
     if "[oaicite:" in text:
         text = _OLD_REFERENCE.sub("", text)
     return _GROK_CARD.sub("", text) if "<grok:render" in text else text
@@ -64,7 +67,7 @@ def _widget(name: str, fields: object) -> str:
     return readable.questions(table(fields)) or readable.outline(fields)
 
 
-def _with_drafts(text: str) -> str:
+def _with_drafts(text: str, edited: Record) -> str:
     """ChatGPT's writing blocks, as documents. One inside a fence is an example of the syntax."""
     fences = code_blocks(text)
 
@@ -74,6 +77,7 @@ def _with_drafts(text: str) -> str:
         about = {
             name: (quoted or bare).replace('\\"', '"') for name, quoted, bare in _ATTRIBUTE.findall(block[1] or "")
         }
-        return readable.draft(block[2].strip("\n"), about.get("subject", ""), about.get("title", ""))
+        body = string(table(edited.get(about.get("id", ""))).get("content")) or block[2]
+        return readable.draft(body.strip("\n"), about.get("subject", ""), about.get("title", ""))
 
     return _WRITING.sub(document, text.replace("\r\n", "\n"))

@@ -8,7 +8,8 @@ _EDGE_LINE = re.compile(
         \d\d?:\d\d[\d:.]*+Z?(?:\s?[AaPp][Mm])?(?:\ ·\ .*)?[*_)\]]{0,2}
     | [*_]?(?:Powered\ by\ .*Export|Exported\ (?:with|by|from|using|on)\ ).*
     | Skip\ to\ content | Chat\ history | Conversation\ with\ Gemini | Show\ (?:more|less|thinking|drafts)
-    | Memory\ updated | Updated\ saved\ memory | Copy\ link | No\ file\ chosen.*
+    | Memory\ updated | Updated\ saved\ memory | Copy\ link | Claude[’']s\ response\ was\ interrupted
+    | No\ file\ chosen.*
     | (?:Thought|Reasoned|Worked)\ (?:about\ .{1,60}\ )?for\ (?:\d|a\ ).{0,25} | Searched\ \d+\ sites?""",
     re.VERBOSE,
 )
@@ -17,21 +18,36 @@ _BUTTON = re.compile(
     r"ChatGPT|Copy|Edit|Retry|Share|Sources|Regenerate|4o(?: mini)?|o[134](?:-mini|-preview)?(?:-high)?"
     r"|\d\d?:\d\d(?:\s?[AaPp][Mm])?|\d ?/ ?\d"
 )
-_NOTICE = re.compile(
+NOTICE = re.compile(
     r"(?:^|(?:Copy)?Retry)(?:(?:ChatGPT|Claude|Gemini)(?: is AI and)? can make mistakes[.,]|AI-generated, for reference"
     r"|Gemini may display inaccurate info|Claude does not have (?:the ability to run the code|internet access))",
     re.MULTILINE,
 )
+BANNER = re.compile(
+    r"(?:Claude (?:hit|reached) (?:the|its) max|This conversation (?:has )?reached its max|Your message will exceed the"
+    r"|You[’']ve (?:hit|reached|used) (?:the|your|our|\d+% of your) [^\n.]{0,50}(?:limit|maximum length|cap)"
+    r"|You(?: are|[’']re) out of (?:free |extra )?(?:messages|usage)"
+    r"|(?:Usage|Message|Session|Weekly|5-hour) limit reached"
+    r"|Approaching (?:weekly|5-hour|session) limit|\d+ messages? remaining|Long chats cause you to reach your usage"
+    r"|Responses will use another model until|Want to be notified when Claude responds)[^\n]{0,250}"
+)
+# What Claude's page shows under a prompt: the time if it was sent today, otherwise the day.
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)t?"
+SENT_AT = (
+    rf"(?:1[0-2]|0?[1-9]):[0-5]\d\s?[AaPp][Mm]|[0-2]\d:[0-5]\d|{_MONTH} [1-3]?\d(?:, 20\d\d)?"
+    rf"|[1-3]?\d {_MONTH}(?: 20\d\d)?"
+)
+THINKING = re.compile(r"Show thinking|(?:Thought|Reasoned) (?:about .{1,60} )?for (?:\d|a ).{0,25}")
 _FOOTER_CHARS = 300
 _ECHO_CHARS = 30
 
 
 def without_furniture(message: str) -> str:
-    if notice := _NOTICE.search(message, max(0, len(message) - _FOOTER_CHARS)):
+    if notice := NOTICE.search(message, max(0, len(message) - _FOOTER_CHARS)):
         message = message[: notice.start()]
     lines = message.split("\n")
     start, end = 0, len(lines)
-    for patterns, least in (((_EDGE_LINE,), 0), ((_EDGE_LINE, _BUTTON), 1)):
+    for patterns, least in (((_EDGE_LINE,), 0), ((_EDGE_LINE, _BUTTON, BANNER), 1)):
         while end - start > least and _is_furniture(lines[end - 1], patterns):
             end -= 1
         while end - start > least and _is_furniture(lines[start], patterns):
@@ -41,7 +57,12 @@ def without_furniture(message: str) -> str:
 
 def _is_furniture(line: str, patterns: tuple[re.Pattern[str], ...]) -> bool:
     line = line.strip()
-    return not line or (len(line) < 200 and any(pattern.fullmatch(line) for pattern in patterns))
+    return not line or (len(line) < _FOOTER_CHARS and any(pattern.fullmatch(line) for pattern in patterns))
+
+
+def opens_answer(line: str) -> bool:
+    """Whether this is a line that a page puts between a prompt and its answer."""
+    return bool(THINKING.fullmatch(line) or re.fullmatch(SENT_AT, line))
 
 
 def without_echo(message: str) -> str:

@@ -23,6 +23,7 @@ def conversation_of(messages: Iterable[tuple[str, str]], preamble: str = "", ass
     """`preamble` is what stands above the first message, where an exporter puts the title and the chat's address."""
     turns, instructions = Turns(), []
     for speaker, message in messages:
+        interrupted = message.rstrip().endswith("s response was interrupted")
         message = unquoted(without_furniture(message))
         if speaker == "user":
             turns.add_sent(message)
@@ -30,6 +31,8 @@ def conversation_of(messages: Iterable[tuple[str, str]], preamble: str = "", ass
             instructions.append(message)
         else:
             turns.add("assistant", with_fences(without_citations(answered(message))))
+        if interrupted:
+            turns.cut_off("interrupted")
     preamble = preamble[:_LIMIT_OF_PREAMBLE]
     title, link = _TITLE.search(preamble), _CHAT_LINK.search(preamble)
     return Conversation(

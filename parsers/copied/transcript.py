@@ -7,12 +7,13 @@ from typing import TextIO
 
 from parsers import limits
 from parsers.chats.speakers import speaker_named
-from parsers.copied.furniture import without_echo
+from parsers.copied.claude_page import with_plain_labels
+from parsers.copied.edges import edges_of, without_titles
+from parsers.copied.furniture import NOTICE, without_echo
 from parsers.copied.labels import Label, labels_in
 from parsers.copied.messages import conversation_of
 from parsers.copied.sides import speaker_labels
-from parsers.copied.split import Split
-from parsers.copied.unlabelled import guess_messages
+from parsers.copied.unlabelled import guess
 from parsers.errors import ParseError
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -36,31 +37,48 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if text.count("\n") > limits.TEXT_LINES:
         raise ParseError(f"has over {limits.TEXT_LINES:,} lines, the limit for one chat. Split it.")
     may_be_anything = not origin.alone or suffix not in _TEXT_SUFFIXES
-    if conversation := labelled(text, strict=may_be_anything):
+    if conversation := labelled(text, origin, strict=may_be_anything):
         yield conversation
-    elif not may_be_anything and (messages := guess_messages(text, plain_text=not suffix.startswith(".m"))):
-        split = Split.of("", messages, "")
+    elif not may_be_anything and (split := guess(edges_of(text), plain_text=not suffix.startswith(".m"))):
         origin.guessed(split)
         origin.note(
             "No line names a speaker, so they were guessed. To be sure, put “You:” and “AI:” before the messages."
         )
+        _warn_of_edges("\n".join(split.lines[: split.top]), "\n".join(split.lines[split.bottom :]), origin)
         yield conversation_of((message.speaker, message.text) for message in split.messages)
     elif not may_be_anything:
         origin.note("Give an export or a saved chat; in copied text, put “You:” and “AI:” before the messages.")
 
 
-def labelled(text: str, strict: bool) -> Conversation | None:
+def labelled(text: str, origin: Origin, *, strict: bool) -> Conversation | None:
     if exchanges := list(_NUMBERED_EXCHANGE.finditer(text)):
         return conversation_of(_quoted_prompts(text, exchanges), text[: exchanges[0].start()], "")
     front_matter = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     text = _FENCE_AFTER_LABEL.sub("\\1\n", text[len(front_matter) :])
-    labels = speaker_labels(labels_in(text), strict)
+    # Claude's headings part the messages unless a chat with other labels merely quotes them.
+    for version in dict.fromkeys((with_plain_labels(text), text)):
+        above, chat, below = edges_of(version)
+        labels = speaker_labels(labels_in(chat), strict)
+        if labels and labels[0].style == "said":
+            break
     if not labels:
         return None
     names = " ".join({label.name: None for label in labels if label.speaker == "assistant"})
+    preamble, messages = chat[: labels[0].start], list(_messages(chat, labels))
     # A copy often starts at the first prompt, just below that prompt's label.
-    preamble = "" if labels[0].speaker == "assistant" else text[: labels[0].start]
-    return conversation_of(_messages(text, labels), front_matter + preamble, names)
+    if labels[0].speaker == "assistant":
+        titles, prompt = without_titles("" if _is_title(preamble) else preamble, above)
+        above, preamble = f"{above}\n{titles}", ""
+        messages.insert(0, ("user", prompt))
+    _warn_of_edges(above if labels[0].speaker == "assistant" else "", below, origin)
+    return conversation_of(messages, front_matter + ("" if above.strip() else preamble), names)
+
+
+def _warn_of_edges(above: str, below: str, origin: Origin) -> None:
+    """Says how much was left out and not what, which may be private. A lone notice is not worth a warning."""
+    for edge, where in ((above, "top, taken for the page's sidebar"), (below, "bottom, taken for the page's footer")):
+        if lines := sum(bool(line.strip()) and not NOTICE.match(line.strip()) for line in edge.split("\n")):
+            origin.note(f"Left out {lines} line{'s' * (lines > 1)} at the {where}.")
 
 
 def _quoted_prompts(text: str, exchanges: list[re.Match[str]]) -> Iterator[tuple[str, str]]:
@@ -71,8 +89,6 @@ def _quoted_prompts(text: str, exchanges: list[re.Match[str]]) -> Iterator[tuple
 
 
 def _messages(text: str, labels: list[Label]) -> Iterator[tuple[str, str]]:
-    if labels[0].speaker == "assistant" and not _is_title(opening := text[: labels[0].start]):
-        yield "user", opening
     prompts = [label for label in labels if label.speaker == "user"]
     by_hand = bool(prompts) and not speaker_named(prompts[0].name)
     for label, end in zip(labels, [*(label.start for label in labels[1:]), len(text)], strict=True):

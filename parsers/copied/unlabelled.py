@@ -5,7 +5,9 @@ Passing off the assistant's words as the person's does the most harm, so a line 
 
 import re
 
-from parsers.copied.split import Side
+from parsers.copied.edges import Edges, without_titles
+from parsers.copied.furniture import THINKING, opens_answer
+from parsers.copied.split import Side, Split
 
 _OPENS_ANSWER = re.compile(
     r"(?:Sure|Certainly|Of course|Absolutely|Great|Good (?:question|call|choice|catch|idea)|Perfect|Got it|Understood"
@@ -35,20 +37,88 @@ _CLAUDE_BUTTONS = re.compile(
     r"(?:\s*+[A-Z]{1,2}\n|[A-Z]{1,2}?(?=[A-Z][a-z' ]|[a-z])|\s*+$)"
 )
 _QUOTE = re.compile(r"((?:^>(?!>>).*+\n?)++)", re.MULTILINE)
+_WIDE_GAP = re.compile(r"\n(?:[ \t]*+\n){2,}+")
 _PROMPT_CHARS = 400
 _LONG_PROSE_CHARS = 2_000
 
 
-def guess_messages(text: str, plain_text: bool) -> list[tuple[Side, str]]:
-    """Empty if nothing suggests a chat. Long prose has the benefit of the doubt in `plain_text`, not in Markdown."""
-    if messages := _between_buttons(text) or _quoted_prompts(text):
-        return messages
+def guess(page: Edges, plain_text: bool) -> Split | None:
+    """None if nothing suggests a chat. Long prose has the benefit of the doubt in `plain_text`, not in Markdown."""
+    text, is_page = page.chat, bool(page.above.strip() or page.below.strip())
+    messages = _between_buttons(text, page.below) or _quoted_prompts(text) or _before_marks(text, is_page)
+    if messages:
+        titles, prompt = without_titles(messages[0][1], page.above)
+        messages[0] = messages[0][0], prompt
+    else:
+        titles, text = without_titles(text, page.above)
+        filled = [line for line in text.split("\n") if line.strip()]
+        if len(filled) < 2 or not (is_page or _is_chat(text, filled, plain_text)):
+            return None
+        messages = _by_wording(text)
+    return Split.of(f"{page.above}\n{titles}", messages, page.below)
+
+
+def _before_marks(text: str, is_page: bool) -> list[tuple[Side, str]]:
+    """Claude's page puts a time after each prompt; others put "Show thinking" before an answer."""
+    passages: list[list[str]] = [[]]
+    marks: list[str] = []
+    for line in text.split("\n"):
+        # The times in an answer's schedule have no answer and prompt between them.
+        if opens_answer(line.strip()) and sum(bool(each.strip()) for each in passages[-1]) > bool(marks):
+            marks.append(line)
+            passages.append([])
+        else:
+            passages[-1].append(line)
+    first, *later = ("\n".join(lines).strip("\n") for lines in passages)
+    answered = any(_PRESENTS.match(line) or _CLOSES_ANSWER.search(line) for line in first.split("\n")[1:])
+    if not marks or (answered and not is_page):
+        return []
+    timed = not THINKING.fullmatch(marks[0].strip())
+    wide_gaps = sum(bool(_WIDE_GAP.search(passage)) for passage in later[:-1]) * 2 > len(later) - 1
+    messages: list[tuple[Side, str]] = [("user", first)] if timed else _by_wording(first, ends_in_prompt=True)
+    pending = ""
+
+    def unmarked(answer: str) -> list[tuple[Side, str]]:
+        """Every prompt has its time, but not every answer has reasoning."""
+        return [("assistant", answer)] if timed else _with_later_prompts(answer)
+
+    for mark, passage in zip(marks[1:], later, strict=False):
+        answer, prompt = _last_prompt(pending + passage, wide_gaps)
+        pending = "" if prompt else f"{answer}\n{mark}\n"
+        if prompt:
+            messages += [*unmarked(answer), ("user", prompt)]
+    return [*messages, *unmarked(pending + later[-1])]
+
+
+def _last_prompt(passage: str, wide_gaps: bool) -> tuple[str, str]:
+    """Parts an answer from the prompt after it, which is empty if the page would have set one off and has not."""
+    passage = passage.rstrip()
+    if gaps := list(_WIDE_GAP.finditer(passage)):
+        gap = max(reversed(gaps), key=lambda gap: gap[0].count("\n"))
+        if wide_gaps and not _CLOSES_ANSWER.search(passage, gap.end(), passage.rfind("\n\n")):
+            return passage[: gap.start()], passage[gap.end() :]
+    elif wide_gaps:
+        return passage, ""
+    answer, _, prompt = passage.rpartition("\n\n" if "\n\n" in passage else "\n")
+    return answer, prompt
+
+
+def _by_wording(text: str, *, ends_in_prompt: bool = False) -> list[tuple[Side, str]]:
     lines = text.strip().split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
-    if len(filled) < 2 or not _is_chat(text, [lines[number] for number in filled], plain_text):
-        return []
+    if ends_in_prompt and not any(_OPENS_ANSWER.match(line) or _CLOSES_ANSWER.search(line) for line in lines[1:-1]):
+        return [("user", text)]
     first_answer = _first_answer(lines, filled)
-    messages, start = [("user", "\n".join(lines[:first_answer]))], first_answer
+    rest = "\n".join(lines[first_answer:])
+    rest, last = _last_prompt(rest, wide_gaps=False) if ends_in_prompt else (rest, "")
+    return [("user", "\n".join(lines[:first_answer])), *_with_later_prompts(rest), ("user", last)]
+
+
+def _with_later_prompts(answer: str) -> list[tuple[Side, str]]:
+    lines = answer.split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    messages: list[tuple[Side, str]] = []
+    start = 0
     for before, here, after in zip(filled, filled[1:], [*filled[2:], None], strict=False):
         if before >= start and _is_prompt(lines[before], lines[here], "" if after is None else lines[after]):
             messages += [("assistant", "\n".join(lines[start:here])), ("user", lines[here])]
@@ -56,10 +126,10 @@ def guess_messages(text: str, plain_text: bool) -> list[tuple[Side, str]]:
     return [*messages, ("assistant", "\n".join(lines[start:]))]
 
 
-def _between_buttons(text: str) -> list[tuple[Side, str]]:
+def _between_buttons(text: str, footer: str) -> list[tuple[Side, str]]:
     messages: list[tuple[Side, str]] = []
     start = 0
-    for button in _CLAUDE_BUTTONS.finditer(text) if "Retry" in text and "Claude" in text else ():
+    for button in _CLAUDE_BUTTONS.finditer(text) if "Retry" in text and "Claude" in text + footer else ():
         if bool(button[1]) == (len(messages) % 2 == 0):
             messages.append(("user" if button[1] else "assistant", text[start : button.start()]))
             start = button.end()

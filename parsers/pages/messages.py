@@ -1,13 +1,15 @@
-"""Which elements of a saved page are messages, and whose. Nothing else in the page is read."""
+"""The messages in a saved page: by its site's shape, or else by the role names that exporters put in classes."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from bs4 import BeautifulSoup, Tag
 from lxml import etree
 
 from parsers.chats.speakers import Speaker, speaker_named
 from parsers.pages.markup import Element
+from parsers.pages.shapes import Shape
 
 _ROLE_ATTRIBUTES = ("data-role", "data-author", "data-sender", "data-message-role", "data-turn", "data-content")
 _ROLE_CLASS = re.compile(
@@ -15,88 +17,76 @@ _ROLE_CLASS = re.compile(
     r"(user|human|prompt|question|assistant|ai|bot|model|gpt|chatgpt|claude|response|answer)"
     r"(?:[-_]{1,2}(?:chat|message|msg|turn|bubble|row|prompt|query|response))*+"
 )
+_WORDS_CLASS = re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")
+_NO_MESSAGE_INSIDE = frozenset({"head", "nav", "svg", "button", "p", "pre", "ul", "ol", "table", "span"})
 
 
-class Layout(NamedTuple):
-    platform: str
-    sign: str  # in the markup of every such page, to spare a search of the others
-    speaker_of: Callable[[Element], Speaker | None]
-    words: re.Pattern[str] | None = None  # the class of the elements that hold a message's words, where there are any
+class Message(NamedTuple):
+    speaker: Speaker
+    element: Element
+    parts: list[Element]  # those that hold its words
+
+
+class Frame:
+    """A page's structure in BeautifulSoup, for selectors.
+
+    The text stays in lxml's tree: most of a page's tags are inside paragraphs, and soup is ten times slower to build.
+    """
+
+    def __init__(self, root: Element) -> None:
+        self._soup = BeautifulSoup("", "lxml")
+        self._elements: dict[int, Element] = {}
+        open_tags: list[Tag] = [self._soup]
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                open_tags.pop()
+                continue
+            tag = self._soup.new_tag(element.tag, attrs={str(key): str(value) for key, value in element.items()})
+            self._elements[id(tag)] = element
+            open_tags[-1].append(tag)
+            open_tags.append(tag)
+            if element.tag in _NO_MESSAGE_INSIDE:
+                walk.skip_subtree()
+
+    def select(self, selector: str) -> list[Element]:
+        return [self._elements[id(tag)] for tag in self._soup.select(selector)] if selector else []
+
+
+def messages_shaped(root: Element, frame: Frame, shape: Shape) -> list[Message]:
+    speakers: dict[Element, Speaker] = dict.fromkeys(frame.select(shape.assistant), "assistant")
+    speakers |= dict.fromkeys(frame.select(shape.user), "user")
+    return _messages(root, speakers.get, set(frame.select(shape.words)).__contains__)
+
+
+def messages_with_role_names(root: Element) -> list[Message]:
+    return _messages(root, _role_named, lambda part: any(map(_WORDS_CLASS.fullmatch, _classes(part))))
+
+
+def _messages(
+    root: Element, speaker_of: Callable[[Element], Speaker | None], holds_words: Callable[[Element], bool]
+) -> list[Message]:
+    return [
+        Message(speaker, element, list(_outermost(element, holds_words)))
+        for element in _outermost(root, speaker_of)
+        if (speaker := speaker_of(element))
+    ]
 
 
 def _classes(element: Element) -> list[str]:
     return element.get("class", "").split()
 
 
-def _chatgpt(element: Element) -> Speaker | None:
-    role = element.get("data-message-author-role")
-    return speaker_named(role) if role else None
-
-
-def _early_chatgpt(element: Element) -> Speaker | None:
-    if not {"min-h-[20px]", "whitespace-pre-wrap"} <= set(_classes(element)):
-        return None
-    return "assistant" if any("markdown" in _classes(inner) for inner in element.iter()) else "user"
-
-
-def _gemini(element: Element) -> Speaker | None:
-    return (
-        "user"
-        if element.tag == "user-query"
-        else "assistant"
-        if element.tag in ("model-response", "response-container")
-        else None
-    )
-
-
-def _claude(element: Element) -> Speaker | None:
-    classes = _classes(element)
-    if element.get("data-testid") == "user-message" or "font-user-message" in classes:
-        return "user"
-    answer = "font-claude-response" in classes or "font-claude-message" in classes or element.get("data-is-streaming")
-    return "assistant" if answer else None
-
-
-def _deepseek(element: Element) -> Speaker | None:
-    if "ds-message" not in _classes(element):
-        return None
-    return "assistant" if any("ds-markdown" in _classes(inner) for inner in element.iter()) else "user"
-
-
-def _grok(element: Element) -> Speaker | None:
-    parent = element.getparent()
-    if parent is None or "message-bubble" not in _classes(element):
-        return None
-    return "user" if "items-end" in _classes(parent) else "assistant" if "items-start" in _classes(parent) else None
-
-
-def _any_exporter(element: Element) -> Speaker | None:
+def _role_named(element: Element) -> Speaker | None:
     for mark in (*(element.get(name, "") for name in _ROLE_ATTRIBUTES), *_classes(element)):
         if role := _ROLE_CLASS.fullmatch(mark.lower()):
             return speaker_named(role[1])
     return None
 
 
-LAYOUTS = (
-    Layout("chatgpt", "data-message-author-role", _chatgpt, re.compile("whitespace-pre-wrap|markdown")),
-    Layout("chatgpt", "min-h-[20px]", _early_chatgpt),
-    Layout("gemini", "<user-query", _gemini, re.compile("query-text|markdown")),
-    Layout("claude", "user-message", _claude, re.compile("(?:standard|progressive)-markdown")),
-    Layout("deepseek", "ds-message", _deepseek, re.compile("ds-markdown")),
-    Layout("grok", "message-bubble", _grok),
-    Layout("", "=", _any_exporter, re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")),
-)
-
-
-def outermost(root: Element, wanted: Callable[[Element], object]) -> Iterator[Element]:
+def _outermost(root: Element, wanted: Callable[[Element], object]) -> Iterator[Element]:
     walk = etree.iterwalk(root, events=("start",))
     for _, element in walk:
         if wanted(element):
             walk.skip_subtree()
             yield element
-
-
-def parts_of(message: Element, layout: Layout) -> list[Element]:
-    words = layout.words
-    parts = list(outermost(message, lambda inner: words and any(map(words.fullmatch, _classes(inner)))))
-    return parts or [message]

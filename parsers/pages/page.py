@@ -3,50 +3,78 @@
 import re
 from collections.abc import Iterator
 
+from parsers import injected
 from parsers.chats.speakers import platform_named, speaker_named
 from parsers.copied.transcript import labelled
 from parsers.model import Conversation, Turn
 from parsers.origin import Origin
-from parsers.pages.markup import Element, markdown_in, parse, tidied, typed_in
-from parsers.pages.messages import LAYOUTS, Layout, outermost, parts_of
+from parsers.pages.markup import Element, markdown_in, parse, text_of, tidied, typed_in
+from parsers.pages.messages import Frame, Message, messages_shaped, messages_with_role_names
+from parsers.pages.shapes import SHAPES, Shape
 from parsers.turns import Turns
 
 _SITE = r"(?:ChatGPT|(?:Google )?Gemini|Claude|DeepSeek|Grok)"
 _SITE_NAME = re.compile(rf"^{_SITE}(?: [-|] |$)| [-|] {_SITE}$")
+_NUMBER = re.compile(r"\d{1,5}")
 
 
 def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
     root = parse(markup)
     page_title = (root.findtext(".//title") or "").strip() if root.find("head/title") is not None else ""
-    title = _SITE_NAME.sub("", page_title)
-    for layout in (layout for layout in LAYOUTS if layout.sign in markup):
-        messages = list(outermost(root, layout.speaker_of))
-        speakers = set(map(layout.speaker_of, messages))
-        # Any site may have a class named "user"; only a chat has both sides.
-        if speakers >= {"user", "assistant"} or ("user" in speakers and layout.platform):
-            yield Conversation(
-                "", title, layout.platform or platform_named(page_title) or "page", _turns(messages, layout)
-            )
+    title, frame = _SITE_NAME.sub("", page_title), None
+    for shape in (shape for shape in SHAPES if shape.sign in markup):
+        frame = frame or Frame(root)
+        messages = messages_shaped(root, frame, shape)
+        if any(message.speaker == "user" for message in messages):
+            turns = _turns(messages, origin, from_site=True)
+            if unloaded := _unloaded(frame.select(shape.shell), shape):
+                origin.lose("turn(s) that the page had not loaded", unloaded)
+            elif turns and turns[0].role == "assistant":
+                origin.lack("the first turns, which the page had not loaded")
+            yield Conversation("", title, shape.platform, turns)
             return
-    if conversation := labelled(markdown_in(tidied(root)), strict=True):
+    messages = messages_with_role_names(root)
+    # Any site may have a class named "user"; only a chat has both sides.
+    if {message.speaker for message in messages} >= {"user", "assistant"}:
+        yield Conversation("", title, platform_named(page_title) or "page", _turns(messages, origin, from_site=False))
+    elif conversation := labelled(markdown_in(tidied(root)), origin, strict=True):
         conversation.title = conversation.title or title
         yield conversation
     elif origin.alone:
         origin.note("If it is a chat's page, save it as “Webpage, Complete”, or copy the chat's text instead.")
 
 
-def _turns(messages: list[Element], layout: Layout) -> list[Turn]:
+def _turns(messages: list[Message], origin: Origin, *, from_site: bool) -> list[Turn]:
     turns = Turns()
-    for message in messages:
-        speaker, message_id = layout.speaker_of(message), message.get("data-message-id", "")
+    for speaker, element, parts in messages:
+        message_id, images = element.get("data-message-id", ""), ["image"] * (element.find(".//img") is not None)
+        origin.lose(
+            "report(s) or widget(s) in a frame that the saved page does not hold", len(element.findall(".//iframe"))
+        )
+        kept = set(tidied(element).iter())  # a part may have been inside the reasoning, which is now gone
+        parts = [part for part in parts if part in kept] or [element]
         if speaker == "user":
-            images = ["image" for _ in message.iter("img") if layout.platform]
-            text = "\n".join(map(typed_in, parts_of(tidied(message), layout)))
-            turns.add("user", text if layout.platform else _without_label(text), id=message_id, files=images)
+            text = "\n".join(map(typed_in, parts))
+            if from_site:
+                turns.add("user", text, id=message_id, files=images)
+            else:
+                turns.add_sent(_without_label(text), id=message_id)
         elif speaker == "assistant":
-            text = "\n\n".join(map(markdown_in, parts_of(tidied(message), layout)))
-            turns.add("assistant", text if layout.platform else _without_label(text), id=message_id)
+            text = "\n\n".join(map(markdown_in, parts)).strip() or "[generated image]" * (from_site and bool(images))
+            turns.add("assistant", text if from_site else injected.answered(_without_label(text)), id=message_id)
     return turns.done()
+
+
+def _unloaded(shells: list[Element], shape: Shape) -> int:
+    """How many turns the page lacks: its empty shells, and the gaps in their numbering."""
+    empty = sum(not text_of(tidied(shell)).strip() and not shell.xpath(".//img | .//iframe") for shell in shells)
+    labels = [[*map(int, _NUMBER.findall(shell.get(shape.number, "")))] for shell in shells] if shape.number else []
+    if not labels or not all(labels):
+        return empty * shape.turns_in_shell
+    # "Message 3 of 18", in a language that may put the total first.
+    positions, last = {min(label) for label in labels}, max(map(max, labels))
+    first = min(positions) if min(positions) <= shape.first_number else 1
+    return empty + last - first + 1 - len(positions)
 
 
 def _without_label(text: str) -> str:

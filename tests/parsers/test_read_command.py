@@ -1,9 +1,11 @@
 import csv
 import json
+import re
 from importlib.resources import files
 
 import pytest
 
+from parsers.errors import ParseError
 from parsers.reader import read_source
 from tests.parsers.exports import claude
 
@@ -48,11 +50,24 @@ def test_bad_input_is_one_line_and_exit_1(toffee):
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
 
 
+@pytest.mark.parametrize("name", ["INDEX.tsv", "INDEX-2.tsv"])
 @pytest.mark.parametrize("folder", ["exports", "reports"])
-def test_real_files_have_the_listed_counts(shared, folder):
-    with (shared / folder / "INDEX.tsv").open(encoding="utf-8", newline="") as index:
+def test_real_files_read_as_listed(shared, folder, name):
+    with (shared / folder / name).open(encoding="utf-8", newline="") as index:
         for row in csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE):
-            conversations = list(read_source(shared / folder / row["file"], print))
-            typed = sum(turn.role == "user" and bool(turn.content) for chat in conversations for turn in chat.turns)
+            try:
+                conversations = list(read_source(shared / folder / row["file"], print))
+            except ParseError:
+                conversations = []
+            turns = [turn for chat in conversations for turn in chat.turns]
+            typed = sum(turn.role == "user" and bool(turn.content) for turn in turns)
             assert row["conversations"] in ("-", str(len(conversations))), row["file"]
             assert row["user_turns"] in ("-", str(typed)), row["file"]
+            text = words(" ".join(turn.content for turn in turns))
+            assert words(row["must_contain"]) in text, row["file"]
+            assert row["must_not_contain"] == "-" or words(row["must_not_contain"]) not in text, row["file"]
+
+
+def words(text):
+    """Without case and punctuation, as the indexes are written."""
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
