@@ -23,11 +23,16 @@ from toffee_app.search.searcher import Searcher
 
 EXCHANGES = 100_000
 COPIES = (
-    "INSERT INTO distilled SELECT copy, engine, json FROM twins JOIN distilled ON exchange = original",
+    "INSERT INTO distilled SELECT copy, engine, json, digest FROM twins JOIN distilled ON exchange = original",
     "INSERT INTO vectors SELECT NULL, copy, size, vector FROM twins JOIN vectors ON exchange = original",
     "INSERT INTO sketches SELECT copy, sketch FROM twins JOIN sketches ON exchange = original",
     "INSERT INTO rooms SELECT copy, room FROM twins JOIN rooms ON exchange = original",
     "INSERT INTO files SELECT copy, file FROM twins JOIN files ON exchange = original",
+    """INSERT INTO views SELECT c.id, edition, has_items, json FROM conversations c
+    JOIN views ON conversation = substr(c.id, 4)""",
+    """INSERT INTO items SELECT e.conversation, kind, copy,
+    json_set(CAST(json AS TEXT), '$.exchange', copy, '$.changed_in', 0)
+    FROM twins JOIN items ON exchange = original JOIN exchanges e ON e.id = copy""",
 )
 
 
@@ -93,7 +98,7 @@ def main():
             report("sentences as queries", [timed(searcher.search, query) for query in long_queries])
             narrow = Filters(platform="messages", room="programming")
             report("titles, by platform and room", [timed(searcher.search, query, narrow) for query in short_queries])
-            report("titles, by kind", [timed(searcher.search, q, Filters(kind="decision")) for q in short_queries[:5]])
+            report("decisions", [timed(searcher.search, f"what did I decide about {q}") for q in short_queries])
         measure_waits(Path(temporary), chats)
 
 

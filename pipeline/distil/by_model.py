@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from bundles.redact import redact
 from bundles.tokens import count_tokens
 from pipeline.distil import local
 from pipeline.distil.model import MAX_ROOMS, Distilled, room_name
@@ -86,9 +85,9 @@ def _was_typed(reading: Reading) -> bool:
 def _checked(entry: _Entry, reading: Reading, extracted: Distilled) -> Distilled:
     detail = local.clip(entry.detail.strip(), _DETAIL_TOKENS)
     is_exact = detail and any(detail in sentence.text for sentence in reading.prompt + reading.answer)
-    rooms = [room_name(redact(room)[0])[:_ROOM_CHARS] for room in entry.rooms if room.strip()]
+    rooms = [room_name(room)[:_ROOM_CHARS] for room in entry.rooms if room.strip()]
     return Distilled(
-        core=local.clip(redact(" ".join(entry.core.split()))[0], _CORE_TOKENS),
+        core=local.clip(" ".join(entry.core.split()), _CORE_TOKENS),
         detail=detail if is_exact else extracted.detail,
         rooms=list(dict.fromkeys(rooms))[:MAX_ROOMS] or extracted.rooms,
         files=extracted.files,

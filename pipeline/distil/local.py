@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
-from bundles.redact import redact
 from bundles.tokens import count_tokens
-from pipeline.distil.keywords import is_joined, keywords
+from pipeline.distil.keywords import is_joined, keywords, word_lists
 from pipeline.distil.model import Distilled
 from pipeline.distil.reading import Reading, Sentence
 from pipeline.distil.rooms import Rooms
 from pipeline.distil.vectors import weight_of
-from pipeline.stages.parse.sentences import plain
-from pipeline.text.cues import Lexicon, lexicon_for
-from pipeline.text.words import words_of
+from pipeline.text.cues import lexicon_for
 
 _ASKED_TOKENS = 12
 _CORE_TOKENS = 23
@@ -43,28 +41,28 @@ _CLAUSE = re.compile(r"(?:[^,;，；、—]|[,;](?=\S))+")
 _PIECE = re.compile(
     r"\s*(?:[\u30a1-\u30fc]{1,12}|[\u3000-\u9fff\uff00-\uffef]{1,2}|[^\s\u3000-\u9fff\uff00-\uffef]{1,40})"
 )
-_OPENING = r"^(?:(?:<filler>[,!.，！。]|<opener>,?\s)\s*){1,3}"
+_MARKUP = re.compile(r"\*\*|`|!?\[([^\[\]]{0,200})\]\([^()\s]{1,2000}\)")
 
 
 def distil(title: str, readings: Sequence[Reading]) -> list[Distilled]:
-    """One result for each exchange of a conversation."""
+    """One result for each exchange of a redacted conversation."""
     lexicon = lexicon_for(sentence.text for reading in readings for sentence in reading.prompt)
-    rooms = Rooms(redact(title)[0], readings, lexicon.stop)
-    return [_distil(reading, rooms.of(reading), lexicon) for reading in readings]
+    rooms = Rooms(title, readings, lexicon.stop)
+    return [_distil(reading, rooms.of(reading)) for reading in readings]
 
 
-def _distil(reading: Reading, rooms: list[str], lexicon: Lexicon) -> Distilled:
+def _distil(reading: Reading, rooms: list[str]) -> Distilled:
     worth = {word: weight_of(word) * min(count, 4) ** 0.5 for word, count in reading.counts.items()}
     scale = _JOINED_SCALE if 2 * sum(1 for word in worth if is_joined(word)) > len(worth) else 1.0
-    asked = _gist(reading.prompt, worth, int(scale * _ASKED_TOKENS), lexicon)
+    asked = _gist(reading.prompt, worth, int(scale * _ASKED_TOKENS))
     worth.update(dict.fromkeys(keywords(asked), 0.1))
-    done = _gist(reading.answer, worth, max(int(scale * _CORE_TOKENS) - count_tokens(asked), _LEAST_TOKENS), lexicon)
+    done = _gist(reading.answer, worth, max(int(scale * _CORE_TOKENS) - count_tokens(asked), _LEAST_TOKENS))
     worth.update(dict.fromkeys(keywords(f"{asked} {done}"), 0.0))
     detail = _detail(reading, worth, int(scale * _DETAIL_TOKENS))
     return Distilled(" → ".join(filter(None, (asked, done))), detail, rooms, files_of(reading))
 
 
-def _gist(sentences: list[Sentence], worth: dict[str, float], tokens: int, lexicon: Lexicon) -> str:
+def _gist(sentences: list[Sentence], worth: dict[str, float], tokens: int) -> str:
     """The sentence that says most within the budget. Those that open or close a turn are favoured."""
     prose = [sentence for sentence in sentences if not sentence.is_code] or sentences
 
@@ -73,13 +71,18 @@ def _gist(sentences: list[Sentence], worth: dict[str, float], tokens: int, lexic
         return standing * _total(prose[place].words[:_WORDS_THAT_FIT], worth)
 
     finalists = [prose[place].text for place in sorted(range(len(prose)), key=says, reverse=True)[:_FINALISTS]]
-    best = next((text for text in finalists if "chatter" not in lexicon.cues(words_of(text))), "".join(finalists[:1]))
-    text = plain(best)
-    text = lexicon.pattern(_OPENING).sub("", text) or text
+    best = next((text for text in finalists if not _pattern("chatter").search(text)), "".join(finalists[:1]))
+    text = " ".join(_MARKUP.sub(r"\1", best).split()) or best
+    text = _pattern("opening").sub("", text) or text
     # A long sentence may reach its point only after an opening clause.
     starts = [clause.start() for clause in islice(_CLAUSE.finditer(text), 3)] if count_tokens(text) > tokens else []
     cuts = [clip(text[start:].strip(), tokens) for start in starts or [0]]
     return max(cuts, key=lambda cut: _total(keywords(cut), worth))
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(word_lists()[name], re.IGNORECASE | re.VERBOSE)
 
 
 def _detail(reading: Reading, worth: dict[str, float], tokens: int) -> str:
@@ -130,8 +133,8 @@ def files_of(reading: Reading) -> list[str]:
     """Every file that an agent changed or the person attached; failing that, those that the exchange names."""
     touched = [name for turn in reading.turns for name in (*turn.files, *(turn.tool.changed if turn.tool else ()))]
     if touched:
-        return [redact(name)[0] for name in dict.fromkeys(touched)]
+        return list(dict.fromkeys(touched))
     titles = [block.title for turn in reading.turns if 'title="' in turn.content for block in turn.code_blocks]
     prose = [sentence.text for sentence in reading.prompt + reading.answer if not sentence.is_code]
-    named = _FILE.findall("\n".join([*(redact(title)[0] for title in titles), *prose]))
+    named = _FILE.findall("\n".join([*titles, *prose]))
     return [name for name in dict.fromkeys(named) if not _LIBRARY_NAME.fullmatch(name)][:_MAX_FILES]

@@ -1,4 +1,4 @@
-"""An exchange as sentences and keywords, with secrets redacted and long turns cut to their two ends."""
+"""An exchange as sentences and keywords, with long turns cut to their two ends. Give it redacted turns."""
 
 import re
 from collections import Counter
@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bundles.redact import redact
 from parsers.fences import code_blocks
 from parsers.model import Turn
 from pipeline.distil.keywords import keywords
 from pipeline.stages.parse.sentences import sentence_spans
 
 _HEAD_CHARS, _TAIL_CHARS = 3000, 1000
-_REDACTION_MARGIN = 4000  # so that a secret which straddles a cut is still recognised
 _LINE = re.compile(r"\S[^\n]*")
 _LIST_MARK = re.compile(r"(?:[-*+>•]|#{1,6}|\d{1,2}[.)]) +")
 
@@ -44,10 +42,7 @@ def read_exchange(turns: Sequence[Turn]) -> Reading:
 
 
 def ends_of(text: str) -> str:
-    """The opening and the close of a long text, redacted."""
-    if len(text) > _HEAD_CHARS + _TAIL_CHARS + 2 * _REDACTION_MARGIN:
-        text = f"{text[: _HEAD_CHARS + _REDACTION_MARGIN]}\n{text[-_TAIL_CHARS - _REDACTION_MARGIN :]}"
-    text = redact(text)[0]
+    """The opening and the close of a long text."""
     if len(text) <= _HEAD_CHARS + _TAIL_CHARS:
         return text
     tail = text[-_TAIL_CHARS:]

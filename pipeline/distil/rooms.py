@@ -13,7 +13,7 @@ from pipeline.distil.model import MAX_ROOMS
 from pipeline.distil.reading import Reading
 from pipeline.distil.vectors import Vector, summed, unit, weight_of
 
-_ELSEWHERE = "general"
+ELSEWHERE = "general"
 _LEAST_LIKENESS = 0.2
 _SUBJECTS = 4  # of one conversation, so that its exchanges share rooms
 _LEAST_MENTIONS = 3
@@ -45,7 +45,7 @@ class Rooms:
         likeness = (_likeness(reading.counts) + self._overall) / 2
         broad = list(broad_rooms())[likeness.argmax()] if likeness.max() >= _LEAST_LIKENESS else None
         own = [name for name in self._subjects if all(word in reading.counts for word in keywords(name))]
-        return list(dict.fromkeys([broad, *own] if broad else own))[:MAX_ROOMS] or [_ELSEWHERE]
+        return list(dict.fromkeys([broad, *own] if broad else own))[:MAX_ROOMS] or [ELSEWHERE]
 
 
 def _likeness(counts: Counter[str]) -> Vector:

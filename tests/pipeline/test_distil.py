@@ -36,11 +36,6 @@ def test_files_are_those_an_agent_changed_and_not_libraries_or_addresses():
     assert distilled("Is Node.js fine? See https://example.com/page.html", "Call response.json() there.").files == []
 
 
-def test_secrets_are_not_kept():
-    key = "sk-ant-" + "api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL" * 2
-    assert key[12:24].lower() not in distilled(f"Why is {key} refused?", f"{key} was revoked.").text.lower()
-
-
 def test_keywords_leave_out_grammar_in_any_script():
     assert keywords("What is the user_id of Zoë?") == ["user", "id", "zoë"]
     assert keywords("我的数据库") == ["数据", "据库"]

@@ -17,8 +17,8 @@ from toffee_app.library.store import Library
 def distil_command(names: tuple[str, ...], llm: LlmChoice | None, as_json: bool) -> None:
     """Reduce each exchange to its core, one detail, its rooms and its files.
 
-    Covers the whole library, as any search does first. Name conversations to print theirs, and to send only those to
-    a model. Stopping keeps what is done.
+    Covers the whole library, and makes it ready for every kind of search. Name conversations to print theirs, and to
+    send only those to a model. Stopping keeps what is done.
     """
     from toffee_app.search.searcher import Searcher
 
@@ -28,7 +28,7 @@ def distil_command(names: tuple[str, ...], llm: LlmChoice | None, as_json: bool)
         done = distilling(searcher.index) if llm is None else _distil_by_model(library, llm, ids)
         note(f"Exchanges distilled: {done:,}." if done else "Nothing was waiting to be distilled.")
         for entry in ids or ([entry.id for entry in library.entries()] if as_json else []):
-            show_hits(searcher.distilled(entry), as_json, snippets=False)
+            show_hits(searcher.distilled(entry), searcher, as_json, snippets=False)
 
 
 def _distil_by_model(library: Library, llm: LlmChoice, ids: list[str]) -> int:

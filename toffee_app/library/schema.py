@@ -107,6 +107,38 @@ MIGRATIONS: list[list[str]] = [
             PRIMARY KEY (conversation, value)
         )""",
     ],
+    [
+        # The title and the turns as search shows them, where they differ from the transcript.
+        """CREATE TABLE views (
+            conversation TEXT PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+            edition TEXT NOT NULL,
+            has_items INTEGER NOT NULL,
+            json BLOB NOT NULL
+        )""",
+        """CREATE TABLE items (
+            conversation TEXT NOT NULL REFERENCES views ON DELETE CASCADE,
+            kind TEXT NOT NULL,
+            exchange INTEGER NOT NULL,
+            json BLOB NOT NULL
+        )""",
+        "CREATE INDEX items_by_conversation ON items (conversation)",
+        "CREATE INDEX items_by_kind ON items (kind, exchange)",
+        # Of the text that was distilled. NULL where each exchange was still redacted alone.
+        "ALTER TABLE distilled ADD COLUMN digest BLOB",
+        """CREATE TRIGGER view_after_update AFTER UPDATE ON conversations
+        BEGIN DELETE FROM views WHERE conversation = OLD.id; END""",
+        # Edits and corrections also hold for the conversation that theirs was split from.
+        *(
+            f"""CREATE TRIGGER view_after_{table}_{event} AFTER {event} ON {table}
+            BEGIN DELETE FROM views WHERE conversation IN (
+                SELECT {row}.conversation
+                UNION SELECT origin FROM conversations WHERE id = {row}.conversation
+                UNION SELECT origin FROM placements WHERE conversation = {row}.conversation
+            ); END"""
+            for table in ("edits", "corrections")
+            for event, row in (("insert", "NEW"), ("delete", "OLD"))
+        ),
+    ],
 ]
 
 

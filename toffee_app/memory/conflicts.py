@@ -1,6 +1,7 @@
 """The lines of a memory that a later statement contradicts without plainly replacing them."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from bundles.model import Item
 from toffee_app.memory.rivals import Clash, claim_of, clash
@@ -14,23 +15,33 @@ def is_statement(item: Item) -> bool:
 
 
 def clash_between(project: Project, earlier: Item, later: Item) -> Clash | None:
-    if not (is_statement(earlier) and is_statement(later) and project.is_newer(later, earlier)):
-        return None
-    if sorted([earlier.id, later.id]) in project.compatible:
+    if not (is_statement(earlier) and is_statement(later) and _are_rivals(project, earlier, later)):
         return None
     return clash(claim_of(earlier.text, earlier.rejected), claim_of(later.text, later.rejected))
 
 
 def conflicts(project: Project) -> dict[str, Item]:
     """By a standing line's id, the latest statement that clashes with it. That may be one still only suggested."""
-    statements = sorted(filter(is_statement, [*project.active, *project.suggestions]), key=project.order_of)
-    standing = {item.id for item in project.active}
-    by_subject: dict[str, list[Item]] = defaultdict(list)
-    found: dict[str, Item] = {}
-    for later in statements if len(statements) > 1 else ():
-        subjects = claim_of(later.text, later.rejected).subjects
-        rivals = {item.id: item for subject in subjects for item in by_subject[subject][-_RIVALS_PER_SUBJECT:]}
-        found |= {id: later for id, earlier in rivals.items() if clash_between(project, earlier, later)}
-        for subject in subjects if later.id in standing else ():
-            by_subject[subject].append(later)
-    return found
+    items = sorted([*project.active, *project.suggestions], key=project.order_of)
+    return {
+        earlier.id: later
+        for earlier, later, _ in clashes(items)
+        if not earlier.likely and _are_rivals(project, earlier, later)
+    }
+
+
+def clashes(items: Sequence[Item]) -> Iterator[tuple[Item, Item, Clash]]:
+    """Each earlier statement with each later one that bears on it. `items` are oldest first."""
+    statements = [item for item in items if is_statement(item)]
+    by_subject: dict[str, list[int]] = defaultdict(list)
+    claims = [claim_of(item.text, item.rejected) for item in statements] if len(statements) > 1 else []
+    for at, claim in enumerate(claims):
+        for before in sorted({n for subject in claim.subjects for n in by_subject[subject][-_RIVALS_PER_SUBJECT:]}):
+            if verdict := clash(claims[before], claim):
+                yield statements[before], statements[at], verdict
+        for subject in claim.subjects:
+            by_subject[subject].append(at)
+
+
+def _are_rivals(project: Project, earlier: Item, later: Item) -> bool:
+    return project.is_newer(later, earlier) and sorted([earlier.id, later.id]) not in project.compatible

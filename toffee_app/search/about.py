@@ -11,7 +11,7 @@ def conversations_about(text: str, limit: int = 8, progress: Progress | None = N
     """The library's conversations that are about `text`, the closest first. Pending indexing is finished first."""
     with Library.required() as library:
         searcher = Searcher(library)
-        searcher.index(progress)
+        searcher.index(progress, items=False)
         if not (entries := searcher.about(text, limit)):
             raise ToffeeError(f"No conversation in the library is about {text!r}. Try `toffee search` or fewer words.")
         return [library.get(entry.id) for entry in entries]

@@ -7,6 +7,8 @@ import tempfile
 from contextlib import suppress
 from typing import IO
 
+from toffee_app.library.location import library_path
+
 _NICENESS = 10
 # -P keeps a `parsers` or `pipeline` folder in the working directory from being imported in place of ours.
 _COMMAND = (sys.executable, "-P", "-m", "toffee_app", "distil")
@@ -49,3 +51,35 @@ class BackgroundIndex:
         if self._messages:
             self._messages.close()
         self._process = self._messages = None
+
+
+def start_detached() -> None:
+    """Indexes what is pending in a process that outlives this one."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
+    subprocess.Popen(
+        (sys.executable, "-P", "-m", __name__),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=flags,
+    )
+
+
+def index_alone() -> None:
+    """Leaves the work to another such process, if one is at it."""
+    from filelock import FileLock, Timeout
+
+    from toffee_app.library.store import Library
+    from toffee_app.search.searcher import Searcher
+
+    with suppress(Timeout), FileLock(f"{library_path()}.indexing.lock", timeout=0), Library.required() as library:
+        Searcher(library).index()
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    index_alone()

@@ -12,6 +12,7 @@ from pipeline.distil.model import room_name
 from toffee_app.errors import ToffeeError
 from toffee_app.search.indexing import comparable_path
 from toffee_app.search.snapshot import Mask, Snapshot
+from toffee_app.search.views import edition
 
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _AGO = re.compile(r"(\d{1,4}) ?([dwmy])")
@@ -48,7 +49,7 @@ def parse_days(text: str) -> tuple[date, date]:
 
 
 def allowed_by(filters: Filters, connection: sqlite3.Connection, snapshot: Snapshot) -> Mask:
-    """All but `kind`, which takes the pipeline to tell."""
+    """All but `kind`."""
     allowed = np.ones(len(snapshot), bool)
     if filters.platform:
         allowed &= snapshot.on_platform(connection, filters.platform.strip().lower())
@@ -63,6 +64,11 @@ def allowed_by(filters: Filters, connection: sqlite3.Connection, snapshot: Snaps
     if filters.until:
         allowed &= (snapshot.times > 0) & (snapshot.times <= _timestamp(filters.until, time.max))
     return allowed
+
+
+def having_kind(kind: Kind, connection: sqlite3.Connection, snapshot: Snapshot) -> Mask:
+    query = "SELECT exchange AS id FROM items JOIN views USING (conversation) WHERE kind = ? AND edition = ?"
+    return snapshot.select(connection, query, [kind, edition()])
 
 
 def _timestamp(day: date, moment: time) -> float:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bundles.model import Item
-from bundles.redact import redact
 from parsers.model import Conversation, Turn
 from pipeline.distil.keywords import is_joined
 from pipeline.distil.model import Distilled
+from toffee_app.search.stored_items import StoredItem
 
 _SNIPPET_CHARS, _LEAD_CHARS = 200, 50
-_REDACTION_MARGIN = 3000
+_MARGIN_CHARS = 3000  # read around a snippet, of which white space may take much
 _STEM_CHARS = 4
 _MOST_MATCHES = 40  # of one word in one turn
 
@@ -23,6 +22,7 @@ class Found(Struct):
     kind: str
     text: str
     status: str
+    likely: bool  # its wording leaves a doubt, and it has not been confirmed in review
 
 
 class Hit(Struct):
@@ -48,8 +48,9 @@ def hit_of(
     words: Sequence[str],
     time: float | None,
     score: float,
-    items: Sequence[Item],
+    items: Sequence[StoredItem],
 ) -> Hit:
+    """`conversation` and `turns` are redacted."""
     prompt = next((turn for turn in turns if turn.role == "user"), turns[0])
     answer = next((turn for turn in reversed(turns) if turn.role == "assistant"), prompt)
     spoken = {turn.index: turn for turn in (prompt, answer, *turns) if turn.role != "tool" or turn is prompt}.values()
@@ -57,7 +58,7 @@ def hit_of(
     distilled = distilled or Distilled("", "", [], [])
     return Hit(
         conversation=conversation.id,
-        title=redact(conversation.title)[0],
+        title=conversation.title,
         platform=conversation.platform,
         time=time,
         turns=list(dict.fromkeys(turn.index for turn in (prompt, answer, *turns))),
@@ -68,7 +69,7 @@ def hit_of(
         detail=distilled.detail,
         rooms=distilled.rooms,
         files=distilled.files,
-        items=[Found(item.kind, item.label if item.kind == "code" else item.text, item.status) for item in items],
+        items=[Found(item.kind, item.text, item.status, item.likely) for item in items],
     )
 
 
@@ -99,9 +100,8 @@ def _places(text: str, word: str) -> list[int]:
 
 
 def _snippet(text: str, start: int, words: Sequence[str]) -> str:
-    # Redaction needs the text around the snippet, and moves what it keeps.
-    first = max(0, start - _REDACTION_MARGIN)
-    text = " ".join(redact(text[first : start + _REDACTION_MARGIN])[0].split())
+    first = max(0, start - _MARGIN_CHARS)
+    text = " ".join(text[first : start + _MARGIN_CHARS].split())
     start = max(0, _best_window(text, words)[1] - _LEAD_CHARS)
     if start:
         start = text.find(" ", start, start + _LEAD_CHARS) + 1 or start

@@ -46,12 +46,12 @@ class Ranked(NamedTuple):
 class Ranking:
     def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot, query: Query) -> None:
         self._connection, self._snapshot, self._query = connection, snapshot, query
-        self._holds = np.array([self._holding(word) for word in query.words])
-        counts = np.count_nonzero(self._holds, axis=1)
+        self.holds = np.array([self._holding(word) for word in query.words])  # word x exchange
+        counts = np.count_nonzero(self.holds, axis=1)
         rarity = np.log1p((len(snapshot) - counts + 0.5) / (counts + 0.5)) * np.where(counts, 1, _UNSEEN_WORD_SHARE)
-        self._weights: Vector = (rarity / rarity.sum()).astype(np.float32)
+        self.weights: Vector = (rarity / rarity.sum()).astype(np.float32)
         self._word_vectors = np.array([summed([word]) for word in query.words])
-        self._vector = unit(self._weights @ self._word_vectors)
+        self._vector = unit(self.weights @ self._word_vectors)
         self._has_meaning = np.array([not (is_joined(word) or word.isdigit()) for word in query.words])
 
     def best(self, allowed: Mask, mode: Mode, wanted: int) -> list[Ranked]:
@@ -68,7 +68,7 @@ class Ranking:
 
     def signals(self, allowed: Mask, mode: Mode, wanted: int) -> tuple[Rows, dict[str, Vector]]:
         snapshot = self._snapshot
-        held = np.einsum("w,we->e", self._weights, self._holds)
+        held = np.einsum("w,we->e", self.weights, self.holds)
         sizes = np.where(snapshot.sizes > 0, snapshot.sizes / max(snapshot.sizes.mean(), 1), 1)
         broad = {
             "keywords": held / (1 + _LENGTH_PENALTY * (np.sqrt(sizes) - 1)),
@@ -79,9 +79,9 @@ class Ranking:
         first_pass = held + follows / 2 + sum(broad.values())
         rows = _top(first_pass, allowed & (first_pass > 0), max(_CANDIDATES, 2 * wanted))
         signals = {name: values[rows] for name, values in broad.items()} | self._closer_look(rows)
-        meaning = self._weights @ self._has_meaning
+        meaning = self.weights @ self._has_meaning
         related = (held[rows] > 0) | (meaning * signals["distilled"] >= _RELATED_VECTOR)
-        signals["related"] = related | (signals["own"] >= _RELATED_WORDS) | (follows[rows] > 0) & (len(self._holds) > 1)
+        signals["related"] = related | (signals["own"] >= _RELATED_WORDS) | (follows[rows] > 0) & (len(self.holds) > 1)
         return rows, signals
 
     def _cosines(self) -> Vector:
@@ -93,11 +93,11 @@ class Ranking:
         involved, places = np.unique([*rows, *snapshot.before(rows)], return_inverse=True)
         own, previous = places[: len(rows)], places[len(rows) :]
         likeness, mentions_time = self._likeness(involved.astype(np.intp))
-        words = np.maximum(likeness.words, self._holds[:, involved.astype(np.intp)])
+        words = np.maximum(likeness.words, self.holds[:, involved.astype(np.intp)])
         return {
-            "own": self._weights @ words[:, own],
+            "own": self.weights @ words[:, own],
             # A reply seldom repeats the subject that the exchange before it named.
-            "coverage": self._weights @ np.maximum(words[:, own], words[:, previous]),
+            "coverage": self.weights @ np.maximum(words[:, own], words[:, previous]),
             "sentence": likeness.sentence[own],
             "whole": likeness.whole[own],
             "previous": likeness.whole[previous],
@@ -113,11 +113,11 @@ class Ranking:
             (json.dumps(list(place_of)),),
         ).fetchall()
         sentence, whole, mentions_time = np.zeros((3, len(rows)), np.float32)
-        likeness = Likeness(np.zeros((len(self._weights), len(rows)), np.float32), sentence, whole)
+        likeness = Likeness(np.zeros((len(self.weights), len(rows)), np.float32), sentence, whole)
         if stored:
             places, sketches = [place_of[id] for id, _ in stored], [_decode_sketch(sketch) for _, sketch in stored]
             floors = np.where(self._has_meaning, _WORD_FLOOR, _EXACT_FLOOR).astype(np.float32)
-            found = compare(sketches, unit(self._word_vectors), self._weights, floors, self._vector)
+            found = compare(sketches, unit(self._word_vectors), self.weights, floors, self._vector)
             for values, known in zip(likeness, found, strict=True):
                 values[..., places] = known
             mentions_time[places] = [sketch.mentions_time for sketch in sketches]

@@ -41,6 +41,9 @@ class Snapshot:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def row_of(self, exchange_id: int) -> int:
+        return int(self._row_of_id[exchange_id])
+
     def load_new_vectors(self, connection: sqlite3.Connection) -> None:
         cursor = connection.execute(
             "SELECT serial, exchange, size, vector FROM vectors WHERE serial > ? ORDER BY serial", (self._last_vector,)

@@ -5,6 +5,8 @@ import pytest
 
 from pipeline.llm import transport
 from tests.chats import chat
+from toffee_app.cli import search
+from toffee_app.search import background
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iLxY12"
 
@@ -34,7 +36,7 @@ def test_no_library_is_created(toffee, toffee_home):
 
 
 def test_rooms_can_be_browsed(toffee, library):
-    rooms = [json.loads(line) for line in toffee("rooms", "--json").stdout.splitlines()]
+    rooms = [json.loads(line) for line in toffee("rooms", "--json", "--all").stdout.splitlines()]
     assert {"name": "billing", "exchanges": 1, "conversations": 1} in rooms
     assert "charges customers twice" in toffee("rooms", "billing").stdout
     assert "Similar rooms: billing" in toffee("rooms", "bill").stderr
@@ -80,3 +82,23 @@ def test_secrets_do_not_reach_a_model(toffee, library, sent):
     toffee("distil", "q", "--llm", "llamacpp:test", "--yes")
     assert "REDACTED" in sent[0]
     assert KEY not in sent[0]
+
+
+def test_a_hit_gives_a_short_id_that_packs_it(toffee, library):
+    ids = ["3fa85f64-5717-4562-b3fc-2c963f66afa6", "3fa85f64-9999-4562-b3fc-2c963f66afa6"]
+    library.add([chat("Name a volcano.", "Etna.", id=ids[0]), chat("Name a glacier.", "Aletsch.", id=ids[1])])
+    assert "  toffee pack 3fa85f64-5\n" in toffee("search", "volcano").stdout
+    assert "volcano" in toffee("pack", "3fa85f64-5").stdout
+
+
+def test_in_a_terminal_keywords_answer_while_the_rest_is_indexed(toffee, library, monkeypatch):
+    started = []
+    monkeypatch.setattr(search, "_is_watched", lambda: True)
+    monkeypatch.setattr(search, "_CHARACTERS_AT_ONCE", 0)
+    monkeypatch.setattr(background, "start_detached", lambda: started.append(True))
+    result = toffee("search", "webhook")
+    assert ("charges customers twice" in result.stdout, "keywords only" in result.stderr) == (True, True)
+    assert started == [True]
+    background.index_alone()
+    result = toffee("search", "dog")
+    assert ("puppy" in result.stdout, result.stderr) == (True, "")

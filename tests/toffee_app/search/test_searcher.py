@@ -140,3 +140,36 @@ def test_about_leaves_out_passing_mentions(library):
     assert [conversation.id for conversation in conversations_about("the billing service")] == ["billing"]
     with pytest.raises(ToffeeError, match="No conversation"):
         conversations_about("volcano")
+
+
+def test_about_joins_the_title_with_the_text(library):
+    filler = ["Which region is nearest?", "Belgium."] * 3
+    uses = ["It is written in Django.", "Run Django in a container.", *filler, "And Django's files?", "In a bucket."]
+    aside = [*filler, "Name a framework.", "Django.", *filler, "Name a business.", "A webshop.", *filler]
+    library.add([chat(*uses, id="shop", title="Google Cloud Webshop Architecture"), chat(*aside, id="aside")])
+    assert [conversation.id for conversation in conversations_about("Django webshop")] == ["shop"]
+
+
+@pytest.mark.parametrize("is_one_chat", [True, False])
+def test_a_change_of_mind_ranks_above_what_it_replaced(library, searcher, is_one_chat):
+    first = ["Let's use MongoDB for the ledger database.", "MongoDB suits the ledger database."]
+    aside = ["Name a colour.", "Teal."]
+    second = [f"Let's use PostgreSQL instead of MongoDB{'' if is_one_chat else ' for the ledger'}.", "Fine."]
+    if is_one_chat:
+        library.add([chat(*first, *aside, *second, id="ledger")])
+    else:
+        library.add([chat(*first, id="old", updated=1000.0), chat(*second, id="new", updated=2000.0)])
+    searcher.index()
+    new, old = searcher.search("What did I decide about the ledger database?")[:2]
+    assert ("PostgreSQL" in new.items[0].text, "PostgreSQL" in old.items[0].text) == (True, False)
+    assert new.score >= old.score
+
+
+def test_only_rooms_that_hold_several_chats_are_listed(library, searcher):
+    library.add(
+        [chat("How do I index a Postgres table?", "Use a SQL index.", id=f"db{n}", title=f"T{n}") for n in (1, 2)]
+    )
+    searcher.index()
+    assert "databases" in [room.name for room in searcher.rooms()]
+    assert min(room.conversations for room in searcher.rooms()) >= 2
+    assert min(room.conversations for room in searcher.rooms(everything=True)) == 1

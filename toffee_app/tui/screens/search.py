@@ -1,6 +1,7 @@
 """Search: hits as one types, each beside its verbatim turn."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -141,7 +142,11 @@ class SearchScreen(Page):
         self.ask(dates_form(self._filters), self._narrow)
 
     def action_room(self) -> None:
-        self.in_background("rooms", self._searcher.rooms, lambda rooms: self.ask(PickRoom(rooms), self._narrow))
+        self.in_background(
+            "rooms",
+            partial(self._searcher.rooms, everything=True),
+            lambda rooms: self.ask(PickRoom(rooms), self._narrow),
+        )
 
     def action_file(self) -> None:
         self.ask(file_form(self._filters), self._narrow)
@@ -203,6 +208,8 @@ class SearchScreen(Page):
         lines = [Line(hit.title, "bold", "✓ " if hit.conversation in self._marked else "", ACCENT)]
         for item in hit.items[:_ITEMS_SHOWN]:
             lead, colour = ("● ", GOOD) if item.status == "active" else ("↳ was: ", MUTED)
+            if item.likely and item.status == "active":
+                lead, colour = "? ", ACCENT
             lines.append(Line(item.text, "", lead, colour, limit=2))
         if not hit.items:
             lines.append(Line(hit.snippet, limit=3))

@@ -1,0 +1,79 @@
+"""The decisions, preferences and other items of each exchange, stored so that no query runs the engine."""
+
+import json
+import sqlite3
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from bundles.model import Item, Kind
+from parsers.model import Conversation
+from pipeline.errors import PipelineError
+from toffee_app.library.store import Library
+from toffee_app.memory.conflicts import clashes
+
+_MOST_CHARS = 1000
+
+
+class StoredItem(Struct, omit_defaults=True):
+    kind: Kind
+    text: str  # of a piece of work, its name
+    exchange: int
+    rejected: list[str] = []
+    status: str = "active"
+    likely: bool = False
+    changed_in: int = 0  # the later exchange of its conversation that replaces or contradicts it
+
+
+def extract(library: Library, conversation: Conversation, first_turns: dict[int, int]) -> list[StoredItem]:
+    """With the review edits applied. `first_turns` gives each exchange's first turn, by id and in order."""
+    from toffee_app.review.session import Review
+
+    try:
+        found = Review([conversation], library, weights={}).items
+    except PipelineError:  # such as a conversation with nothing said in it
+        return []
+    items = sorted((item for item in found if item.turns and not item.excerpt), key=lambda item: max(item.turns))
+    ids, starts = list(first_turns), list(first_turns.values())
+    exchange_of = {item.id: ids[bisect_right(starts, max(item.turns)) - 1] for item in items}
+    changes = {
+        earlier.id: (later, clash)
+        for earlier, later, clash in clashes(items)
+        if earlier.kind == later.kind and exchange_of[earlier.id] != exchange_of[later.id]
+    }
+
+    def stored(item: Item) -> StoredItem:
+        later, clash = changes.get(item.id, (None, None))
+        return StoredItem(
+            kind=item.kind,
+            text=(item.label if item.kind == "code" else item.text)[:_MOST_CHARS],
+            exchange=exchange_of[item.id],
+            rejected=item.rejected,
+            status="superseded" if later and clash == "replaces" and not item.confirmed else item.status,
+            likely=item.likely,
+            changed_in=exchange_of.get(item.superseded_by or (later.id if later else ""), 0),
+        )
+
+    return [stored(item) for item in items]
+
+
+def save(connection: sqlite3.Connection, conversation_id: str, items: Sequence[StoredItem]) -> None:
+    connection.execute("DELETE FROM items WHERE conversation = ?", (conversation_id,))
+    connection.executemany(
+        "INSERT INTO items VALUES (?, ?, ?, ?)",
+        [(conversation_id, item.kind, item.exchange, msgspec.json.encode(item)) for item in items],
+    )
+    connection.execute("UPDATE views SET has_items = 1 WHERE conversation = ?", (conversation_id,))
+
+
+def load(connection: sqlite3.Connection, kind: Kind, exchanges: Collection[int]) -> dict[int, list[StoredItem]]:
+    found = defaultdict(list)
+    for exchange, encoded in connection.execute(
+        "SELECT exchange, json FROM items WHERE kind = ? AND exchange IN (SELECT value FROM json_each(?))",
+        (kind, json.dumps(list(exchanges))),
+    ):
+        found[exchange].append(msgspec.json.decode(encoded, type=StoredItem))
+    return found
