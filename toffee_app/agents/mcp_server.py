@@ -101,7 +101,7 @@ class Tools:
         from toffee_app.memory import projects
 
         name = memory_for(self._directory)
-        return f"{name}: {projects.add(name, text, kind).summary()}"
+        return f"{name}: {projects.add(name, text, kind, by_agent=True).summary()}"
 
     def start_focus(self, topic: str) -> str:
         """Call before you explore or change something. `topic` is what you are about to find out or do."""

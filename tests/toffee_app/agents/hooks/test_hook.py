@@ -136,7 +136,7 @@ def test_damaged_memory_does_not_cost_the_knowledge_block(project, toffee_home):
 
 def test_a_session_is_imported_after_the_hook_has_returned(project, toffee, toffee_home):
     log = project / "log.jsonl"
-    said = [user("Always use tabs for indentation."), assistant("Yes."), user("Let's go with icons instead of labels.")]
+    said = [user("Always use tabs for indentation."), assistant("Yes."), user("I want to add icons to the cart page.")]
     log.write_text(lines(claude(*said, cwd=str(project))))
     assert hook("SessionEnd", stdin={"cwd": str(project), "transcript_path": str(log)}).stdout == b""
     deadline = time.monotonic() + 30
