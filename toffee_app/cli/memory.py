@@ -291,13 +291,13 @@ def _show(name: str, items: Sequence[Item]) -> None:
     rivals = conflicts(project)
     for item in items:
         rival = rivals.get(item.id)
-        conflict = f"\n{conflict_note(project, rival)}, id {rival.id}" if rival else ""
+        conflict = f"\n{conflict_note(project, rival)} {rival.id}" if rival else ""
         show(_line(item, f"  [{provenance(project, item)}]{conflict}"))
 
 
-def _hint(project: Project, is_listed: bool = False) -> None:
+def _hint(project: Project, is_listed: bool = False, of_suggestions: bool = True) -> None:
     name = shlex.quote(project.name)
-    if project.suggestions:
+    if project.suggestions and of_suggestions:
         listing = "" if is_listed else f"`toffee memory list {name} --suggested` lists the suggestions. "
         note(f"{listing}Run `toffee memory accept {name} ID` or `dismiss`, or use the Memory screen of `toffee`.")
     if clashing := len(conflicts(project)):
@@ -310,7 +310,7 @@ def _hint(project: Project, is_listed: bool = False) -> None:
 def _report(name: str, change: Change) -> None:
     _show(name, [*change.added, *change.superseded, *change.suggested])
     note(change.summary())
-    _hint(projects.get(name), is_listed=len(change.suggested) == len(projects.get(name).suggestions))
+    _hint(projects.get(name), is_listed=True, of_suggestions=bool(change.suggested))
     new = {item.id for item in (*change.added, *change.suggested)}
     for item, names in (
         profile.offers() if any(i.kind == "preference" for i in (*change.added, *change.suggested)) else ()

@@ -38,7 +38,9 @@ def provenance(project: Project, item: Item) -> str:
 
 
 def conflict_note(project: Project, later: Item) -> str:
-    return f'CONFLICT: later ({provenance(project, later)}) came "{_shortened(one_line(later.text), _QUOTED_CHARS)}"'
+    return (
+        f'(CONFLICT with the newer [{provenance(project, later)}] "{_shortened(one_line(later.text), _QUOTED_CHARS)}")'
+    )
 
 
 def _day(project: Project, item: Item) -> str:

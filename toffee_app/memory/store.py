@@ -28,7 +28,7 @@ class Project(Struct):
     items: list[Item] = []
     forgotten: list[str] = []  # ids, so that feeding the same conversation does not bring them back
     first_seen: dict[str, float] = {}  # by source id, for conversations that have no date
-    suggestions: list[Item] = []  # oldest first; never printed for an AI until accepted
+    suggestions: list[Item] = []  # oldest first; marked `likely`
     said: dict[str, float] = {}  # by `_turn_of`, where the message has a date of its own
     compatible: list[list[str]] = []  # sorted pairs of ids that look like a conflict, and both stand
 

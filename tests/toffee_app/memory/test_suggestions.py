@@ -56,7 +56,7 @@ def test_what_a_continued_conversation_has_reopened_waits_again():
 def test_a_doubtful_change_of_mind_shows_as_a_conflict_until_it_is_settled():
     say("Use Stripe for payments")
     [later] = say("Use Paddle for payments", day=9, likely=True).suggested
-    assert 'CONFLICT: later (2025-03-09, Chat 9) came "Use Paddle for payments"' in shown()
+    assert '(CONFLICT with the newer [2025-03-09, Chat 9] "Use Paddle for payments")' in shown()
     projects.accept("shop", [later.id])
     assert ("Stripe" in shown(), "DECIDED: Use Paddle" in shown()) == (False, True)
 

@@ -40,7 +40,7 @@ _EMPTY_PROFILE = (
 class MemoryScreen(Page):
     HELP = (
         "A memory keeps what stays useful in a project: decisions, preferences, constraints, schemas and commands "
-        "that worked. Feed it from a review, or by hand. What is not sure waits as a suggestion, which no AI sees "
+        "that worked. Feed it from a review, or by hand. What is not sure waits as a suggestion, and stays out "
         "until you accept it. Any bundle can include your profile."
     )
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -50,7 +50,9 @@ def memory_rows(project: Project, offers: Sequence[Offer]) -> list[MemoryRow]:
             MemoryRow([*item_lines(item, "? ", ACCENT), Line(f"in {', '.join(names)}", MUTED, "  ")], item, True)
             for item, names in offers
         ],
-        "Suggested: no AI sees these until you accept": [row(item, "? ", ACCENT) for item in project.suggestions[::-1]],
+        "Suggested: not in the memory until you accept": [
+            row(item, "? ", ACCENT) for item in project.suggestions[::-1]
+        ],
     }
     for kind, heading in _HEADINGS.items():
         sections[heading] = [
