@@ -21,7 +21,8 @@ _FIRST_MARK = re.compile(r"^[❯>⏺●✻][ \xa0]", re.MULTILINE)
 _PROMPT_MARK = re.compile(r"^[❯>][ \xa0]", re.MULTILINE)
 _ANSWER_MARK = re.compile(r"^[⏺●]\ufe0f?[ \xa0]", re.MULTILINE)
 _OWN_SIGN = re.compile(r"^⏺|⎿|ctrl\+[or] to expand|^✻ \w+ for \d", re.MULTILINE)
-_LEAD_IN_CHARS = 400
+_HEADING_CHARS = 400
+_LEAD_IN_CHARS = 50_000  # a copy from the terminal may start with other commands, or within a message
 _DIRECTORY = re.compile(r"(?:cwd: | {2})((?:~|/|[A-Z]:\\)[^\s│]*+(?: [^\s│]++)*+) *+(?:│|$)", re.MULTILINE)
 _RESULT = re.compile(r"^ {0,4}⎿[ \xa0]{0,2}(.*+(?:\n++(?: {4}.*+| *+$))*+)", re.MULTILINE)
 _CALL = re.compile(r"((?:[\w:.-]++ ){0,3}?[\w:.-]++|[^\n(]{1,80} \(MCP\))\((.*)\)\s*+(?:timeout: .*)?", re.DOTALL)
@@ -43,12 +44,14 @@ _FOLDED_PASTE = re.compile(r"\[Pasted text #\d")
 
 
 def recognises(head: str) -> bool:
-    banner = _BANNER.search(head, 0, 2 * _LEAD_IN_CHARS)
-    start = banner or _FIRST_MARK.search(head, 0, _LEAD_IN_CHARS)
-    # Another chat may quote this screen in its first prompt.
-    if not start or any(label.speaker for label in labels_in(head[: start.start()])):
+    start = _BANNER.search(head, 0, _LEAD_IN_CHARS) or _FIRST_MARK.search(head, 0, _LEAD_IN_CHARS)
+    # Another chat may quote this screen: after its own labels, or in a small part of its text.
+    if not start or any(label.speaker and label.style != "bare" for label in labels_in(head[: start.start()])):
         return False
-    return bool(_PROMPT_MARK.search(head) and (banner or (_ANSWER_MARK.search(head) and _OWN_SIGN.search(head))))
+    answers = [mark.start() for mark in _ANSWER_MARK.finditer(head)]
+    if start.start() > _HEADING_CHARS:
+        return len(answers) > 2 and answers[-1] - start.start() > len(head) / 2 and "⎿" in head
+    return bool(_PROMPT_MARK.search(head) and (start.re is _BANNER or (answers and _OWN_SIGN.search(head))))
 
 
 def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
@@ -58,11 +61,14 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     prompt_mark = "❯" if "\n❯" in f"\n{text}" else ">"
     # Between two rules stands the input box, with words that were never sent.
     text = re.sub(rf"^─{{20,}}+\n{prompt_mark}.*+\n(?:  .*+\n)*+─{{20,}}+$(?:\n  .*+)*+", "", text, flags=re.MULTILINE)
-    banner, *entries = re.split(
+    text = text.replace(")  ⎿", ")\n  ⎿")
+    lead_in, *entries = re.split(
         rf"^([{prompt_mark}⏺●!✻✽✶✳✢∴※]|═++|╭| ?▐)\ufe0f?(?:[ \xa0]|(?=[─▛])|$)", text, flags=re.MULTILINE
     )
-    directory = _DIRECTORY.search(f"{banner}{''.join(entries[:2]) if entries and entries[0][-1] in '╭▐' else ''}")
+    directory = _DIRECTORY.search(f"{lead_in}{''.join(entries[:2]) if entries and entries[0][-1] in '╭▐' else ''}")
     steps, width = Steps(directory[1] if directory and "…" not in directory[1] else ""), width_of(text)
+    if len(lead_in) > _HEADING_CHARS and not _BANNER.search(text, 0, _LEAD_IN_CHARS):
+        steps.say("attachment", lead_in)  # nothing shows whose words these are
     for mark, entry in zip(entries[::2], entries[1::2], strict=True):
         pieces = _RESULT.split(entry)
         words = _without_folded("\n".join(pieces[::2]))

@@ -14,7 +14,7 @@ from parsers.text import whole
 from parsers.values import seconds
 
 _LABEL = r"^_\*\*(User|Agent|Assistant)([^*\n]{0,200}+)\*\*_[ \t]*+$"
-_FIRST_LABEL = re.compile(rf"(?:[\s\ufeff]*+(?:<!--.*-->|# .*+))*+[\s\ufeff]*?{_LABEL}", re.MULTILINE)
+_FIRST_LABEL = re.compile(rf"(?:[\s\ufeff]*+(?:<!--.*-->|#++ .*+))*+[\s\ufeff]*?{_LABEL}", re.MULTILINE)
 _LABEL_OR_CALL = re.compile(rf"{_LABEL}|^<tool-use\b", re.MULTILINE)
 _CALL_END = re.compile(r"^(?:</details>)?</tool-use>", re.MULTILINE)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*+(?:Z|[+-]\d\d:?\d\d)?")
@@ -60,14 +60,11 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
 
 def _labels(text: str) -> Iterator[re.Match[str]]:
     """Without those that a tool's output quotes from another history."""
-    position, started, closed = 0, None, True
+    position, closed = 0, True
     while found := _LABEL_OR_CALL.search(text, position):
         position = found.end()
         if found[1]:
-            time = _time(found[2])
-            started = started or time
-            if not (time and started and time < started):
-                yield found
+            yield found
         elif closed and (end := _CALL_END.search(text, position)):
             position = end.end()
         else:

@@ -5,13 +5,11 @@
 
 import re
 
-from parsers.copied.furniture import SENT_AT
+from parsers.copied.furniture import SENT_AT, WORK_SUMMARY
 
 _ANSWER = "Claude responded:"
 _HEADING = re.compile(rf"(You said:|{_ANSWER}) ")
 _TIME = re.compile(rf"(?:Show more\s*+)?(?:{SENT_AT})?\s*+\Z")
-# The page holds each summary of reasoning or of a tool's work twice.
-_SUMMARY = re.compile(r"((?:[A-Z][a-z]{2,20}ed|Ran|Read|Thought|Built|Wrote|Made|Found)\b[^\n]{3,200}?(?<![.,;]))\n?\1")
 _GLUED_SUMMARY = re.compile(r"([^\W\d][^\n]{14,200}?)\n?\1")
 _NOT_A_LETTER = re.compile(r"[\W_]++")
 _HEADING_CHARS = 400
@@ -38,7 +36,7 @@ def with_plain_labels(text: str) -> str:
             # In "step 12:53 AM" only the heading shows where the prompt ends.
             body = body[: max(_time_start(body), len(heading) if body.startswith(heading) else 0)]
         if label == _ANSWER:
-            body = _SUMMARY.sub("\n", body)
+            body = WORK_SUMMARY.sub("\n", body)
         cleaned.append(f"{label}\n{body}")
     return "\n".join(cleaned)
 

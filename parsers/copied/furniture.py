@@ -37,6 +37,10 @@ SENT_AT = (
     rf"(?:1[0-2]|0?[1-9]):[0-5]\d\s?[AaPp][Mm]|[0-2]\d:[0-5]\d|{_MONTH} [1-3]?\d(?:, 20\d\d)?"
     rf"|[1-3]?\d {_MONTH}(?: 20\d\d)?"
 )
+# Claude's page holds each summary of reasoning or of a tool's work twice.
+WORK_SUMMARY = re.compile(
+    r"((?:[A-Z][a-z]{2,20}ed|Ran|Read|Thought|Built|Wrote|Made|Found)\b[^\n]{3,200}?(?<![.,;]))\n?\1"
+)
 THINKING = re.compile(r"Show thinking|(?:Thought|Reasoned) (?:about .{1,60} )?for (?:\d|a ).{0,25}")
 _FOOTER_CHARS = 300
 _ECHO_CHARS = 30

@@ -6,7 +6,7 @@ Passing off the assistant's words as the person's does the most harm, so a line 
 import re
 
 from parsers.copied.edges import Edges, without_titles
-from parsers.copied.furniture import THINKING, opens_answer
+from parsers.copied.furniture import THINKING, WORK_SUMMARY, opens_answer
 from parsers.copied.split import Side, Split
 
 _OPENS_ANSWER = re.compile(
@@ -47,6 +47,7 @@ def guess(page: Edges, plain_text: bool) -> Split | None:
     text, is_page = page.chat, bool(page.above.strip() or page.below.strip())
     messages = _between_buttons(text, page.below) or _quoted_prompts(text) or _before_marks(text, is_page)
     if messages:
+        messages = [(who, words if who == "user" else WORK_SUMMARY.sub("", words)) for who, words in messages]
         titles, prompt = without_titles(messages[0][1], page.above)
         messages[0] = messages[0][0], prompt
     else:

@@ -39,7 +39,8 @@ SHAPES = (
         "chatgpt",
         "data-message-author-role",
         user='[data-message-author-role="user"]',
-        assistant='[data-message-author-role="assistant"], [data-turn="assistant"]:not(:has([data-message-author-role]))',
+        assistant='[data-message-author-role="assistant"],'
+        ' [data-turn="assistant"]:not(:has([data-message-author-role]))',
         words=".whitespace-pre-wrap, .markdown",
         shell='[data-testid^="conversation-turn-"]',
         number="data-testid",
