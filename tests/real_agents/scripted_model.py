@@ -18,17 +18,7 @@ from pathlib import Path
 
 PORT = 8471  # nothing else listens in the namespace
 SUMMARY = "The work so far: the ledger was moved to whole pence."
-# Each agent finds its own provider's fields in it.
-LIMIT = {
-    "type": "error",
-    "error": {
-        "type": "usage_limit_reached",
-        "code": 429,
-        "status": "RESOURCE_EXHAUSTED",
-        "message": "You have reached your usage limit.",
-        "details": [{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": "PerDay"}]}],
-    },
-}
+_QUOTA = {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": "RequestsPerDay"}]}
 
 
 def new_id(prefix):
@@ -36,6 +26,9 @@ def new_id(prefix):
 
 
 class Anthropic:
+    def limit(self):
+        return {"type": "rate_limit_error"}
+
     def aside(self, path, body):
         last = json.dumps(body["messages"][-1])
         if "create a detailed summary of the conversation" in last:
@@ -68,6 +61,9 @@ class Anthropic:
 
 
 class OpenAI:
+    def limit(self):
+        return {"type": "usage_limit_reached"}
+
     def aside(self, path, body):
         return SUMMARY if "CONTEXT CHECKPOINT COMPACTION" in json.dumps(body["input"][-1]) else None
 
@@ -99,6 +95,9 @@ class OpenAI:
 
 
 class Google:
+    def limit(self):
+        return {"code": 429, "status": "RESOURCE_EXHAUSTED", "details": [_QUOTA]}
+
     def aside(self, path, body):
         if "streamGenerateContent" in path:
             return None
@@ -145,7 +144,8 @@ class Handler(BaseHTTPRequestHandler):
             step = script[0] if script else {"say": "The script has ended."}
             del script[: "limit" not in step]  # a limit lasts
         if "limit" in step:
-            return self.reply(429, "application/json", json.dumps(LIMIT))
+            error = {**protocol.limit(), "message": "You have reached your usage limit."}
+            return self.reply(429, "application/json", json.dumps({"type": "error", "error": error}))
         events = list(protocol.events(step))
         if path.endswith(":generateContent"):
             return self.reply(200, "application/json", json.dumps(events[0]))
