@@ -4,33 +4,33 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
-from bundles.secret_search import DOUBTFUL, Found, find_secrets
-from bundles.secret_values import is_distinctive
+from bundles.secret_search import find_secrets
+from bundles.secret_values import DOUBTFUL, Found, is_distinctive
 
 HIDDEN = "hidden"  # the kind of a value that the person marked
 MARK = r"\[REDACTED:[\w-]{1,40}\]"
 
 _BETWEEN_TEXTS = "\n\0\n"
 _ROUNDS = 3  # removing one secret can lay bare its neighbour
+_REREAD = 800  # characters on either side of a secret
 _SHORT = 6  # a shorter value is likely to be part of other words by chance
 _FEW = 100  # values; for more, one slow pass over the text beats a quick pass for each
 
 
-class Span(NamedTuple):
+# Plain classes, since importing `typing` or `dataclasses` would slow every hook.
+class Span:
     """Characters start:end of the redacted text, and the value that they stand for."""
 
-    start: int
-    end: int
-    kind: str
-    value: str
+    def __init__(self, start: int, end: int, kind: str, value: str) -> None:
+        self.start, self.end, self.kind, self.value = start, end, kind, value
 
 
-class Cleaned(NamedTuple):
-    text: str
-    secrets: list[Span]
-    doubtful: list[Span]  # still in the text
+class Cleaned:
+    """A text without its secrets. The doubtful values are still in it."""
+
+    def __init__(self, text: str, secrets: list[Span], doubtful: list[Span]) -> None:
+        self.text, self.secrets, self.doubtful = text, secrets, doubtful
 
 
 def redact(text: str) -> tuple[str, list[str]]:
@@ -53,17 +53,17 @@ def clean_together(
     starts = list(accumulate((len(text) + len(_BETWEEN_TEXTS) for text in texts), initial=0))
     restored = _merged(_occurrences(whole, dict.fromkeys(restore, "")))
     secrets = _merged(_occurrences(whole, hide or {}))
-    doubtful: list[Found] = []
-    for round_number in range(_ROUNDS):
-        found = [each for each in _find_around(whole, secrets) if not _within(each, restored)]
-        if not round_number:
-            doubtful = [each for each in found if each[2] == DOUBTFUL]
-        if not (found := [each for each in found if each[2] != DOUBTFUL]):
+    found = [each for each in _find_around(whole, secrets) if not _within(each, restored)]
+    doubtful = [each for each in found if each[2] == DOUBTFUL]
+    for _ in range(_ROUNDS):
+        if not (found := [each for each in found if each[2] != DOUBTFUL and not _within(each, restored)]):
             break
-        hunted = {whole[start:end]: kind for start, end, kind in found if is_distinctive(whole[start:end])}
-        echoes = [each for each in _occurrences(whole, hunted) if not _within(each, restored)]
-        secrets = _merged([*secrets, *found, *echoes])
-    doubtful = [each for each in _merged(doubtful) if not _touches(each, secrets)]
+        repeats = [each for each in _occurrences(whole, _repeats_of(whole, found)) if not _within(each, restored)]
+        doubtful += [each for each in repeats if each[2] == DOUBTFUL]
+        found += [each for each in repeats if each[2] != DOUBTFUL]
+        secrets = _merged([*secrets, *found])
+        found = _find_beside(whole, secrets, found)
+    doubtful = _merged(each for each in doubtful if not _touches(each, secrets))
     shares: list[list[Found]] = [[] for _ in texts]
     for start, end, kind in sorted(secrets + doubtful):
         index = bisect_right(starts, start) - 1
@@ -91,10 +91,43 @@ def _original_positions(positions: Iterable[int], secrets: Sequence[Span], is_en
     return originals
 
 
+def _repeats_of(text: str, found: list[Found]) -> dict[str, str]:
+    """What to look for in the rest of the text. The repeat of a value that is also a word is only doubtful."""
+    kinds: dict[str, str] = {}
+    for value, kind in {text[start:end]: kind for start, end, kind in found}.items():
+        if is_distinctive(value):
+            kinds |= dict.fromkeys(_spellings(value), kind)
+        elif len(value) >= _SHORT:
+            kinds.setdefault(value, DOUBTFUL)
+    return kinds
+
+
+def _spellings(value: str) -> set[str]:
+    """The value as it is typed, as a URL carries it, and without the spaces between its groups."""
+    decoded = re.sub(r"%([2-7][0-9A-Fa-f])", lambda code: chr(int(code[1], 16)), value)
+    encoded = re.sub(r"[ -,/:-@\[-^`{-}]", lambda sign: f"%{ord(sign[0]):02X}", decoded)
+    return {value, *filter(is_distinctive, (decoded, encoded, "".join(value.split())))}
+
+
+def _find_beside(text: str, secrets: list[Found], new: list[Found]) -> list[Found]:
+    """What removing the new secrets lays bare. Only the lines around them are read again."""
+    found = []
+    for start, end, _ in _merged((max(0, start - _REREAD), end + _REREAD, "") for start, end, _ in new):
+        first = bisect_right(secrets, start, key=lambda each: each[1])
+        inside = secrets[first : bisect_right(secrets, end, key=lambda each: each[0])]
+        start, end = min(start, inside[0][0]), max(end, inside[-1][1])
+        shifted = [(one - start, other - start, kind) for one, other, kind in inside]
+        for one, other, kind in _find_around(text[start:end], shifted):
+            # At a cut edge, the words that show a value to be harmless may be missing.
+            if (not start or one > _REREAD // 2) and (end >= len(text) or other < end - start - _REREAD // 2):
+                found.append((one + start, other + start, kind))
+    return [each for each in found if not _within(each, secrets)]
+
+
 def _find_around(text: str, secrets: list[Found]) -> list[Found]:
     """What is found once `secrets` are gone, with places in the original text."""
-    clean, marks, _ = _replaced(text, secrets)
-    found = find_secrets(clean)
+    clean = _replaced(text, secrets)
+    found, marks = find_secrets(clean.text), clean.secrets
     starts = _original_positions([each[0] for each in found], marks, False)
     ends = _original_positions([each[1] for each in found], marks, True)
     return list(zip(starts, ends, [each[2] for each in found], strict=True))

@@ -3,7 +3,22 @@
 import re
 
 from bundles import secret_patterns as patterns
-from bundles.secret_values import has_digit, is_code, is_literal, is_random, is_word, names_a_secret
+from bundles import secret_words as words
+from bundles.secret_values import (
+    DOUBTFUL,
+    Found,
+    has_digit,
+    is_code,
+    is_gibberish,
+    is_identifier,
+    is_literal,
+    is_password_like,
+    is_random,
+    is_type,
+    is_word,
+    names_a_secret,
+    reads_as_prose,
+)
 
 Span = tuple[int, int]
 
@@ -16,6 +31,11 @@ _QUOTED = (
 )
 # Ends at a line break written as \n, at the next field of a URL or connection string, and at a closing tag.
 _BARE = r"""(?:[!#-%(-+\--:=-\[\]-_a-~¡-ԯ€]++|(?!\\[nr"]|[&;,][\w ]{1,30}=|</)[\\&;,<]|'(?=\w))++"""
+# An app password or a licence key: groups of one length.
+_GROUPS = (
+    r"(?:[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,7}|[A-Z\d]{5}(?:[ -][A-Z\d]{5}){3,7}|[a-z]{4}(?:-[a-z]{4}){3})(?![\w-])"
+)
+_PHRASE = r"""[^\s"'`#=:;,()<>|{}]{1,30}(?: [^\s"'`#=:;,()<>|{}/\\&-]{1,30}){1,9}(?=[,;]| {0,9}(?:#|\r?\n|$))"""
 _SHORT_NAMES = ("pass", "pw", "pwd", "auth")
 
 
@@ -32,59 +52,124 @@ class _Candidate:
         self.is_setting = self.name.isupper() and (self.name != "PASS" or self.before.endswith("_"))
 
 
-def value_after_name(text: str, name: Span, kind: str) -> Span | None:
-    """Where the secret that this name introduces lies, if it introduces one."""
+def value_after_name(text: str, name: Span, kind: str) -> Found | None:
+    """The secret that this name introduces, if it introduces one."""
     link = re.compile(patterns.ASSIGNS).match(text, name[1])
     joint = link or re.compile(patterns.SAYS, re.IGNORECASE).match(text, name[1])
-    if not joint and not text.startswith(" ", name[1]):
+    if not (gap := joint or re.compile(r"[ \t]{1,40}").match(text, name[1])):
         return None
-    start = joint.end() if joint else name[1] + 1
+    start = gap.end()
     if quoted := re.compile(_QUOTED).match(text, start):
         span = quoted.span(quoted.lastgroup or 0)
     else:
         start += text.startswith(("'", '"'), start)  # a quote that is never closed
         span = _bare_value(text, start, start + _JUDGED)
-        if span[0] == span[1] or (not joint and text[span[0] : span[1]].isalpha()):
+        if span[0] == span[1]:
+            return None
+        if (groups := re.compile(_GROUPS).match(text, start)) and (end := _end_of_groups(groups, bool(joint))):
+            return start, end, kind
+        if not joint and text[span[0] : span[1]].isalpha() and "-" not in text[max(0, name[0] - 20) : name[0]]:
             return None  # the commonest case by far: the next word of a sentence
 
     found = _Candidate(text, name, span, bool(quoted))
-    if len(found.value) < 3 or _is_another_word(found, kind, link, joint):
+    if _is_another_word(found, kind, link, joint):
+        return None
+    if joint and not quoted and kind == "password" and (end := _end_of_phrase(text, start, found, joint[0])):
+        return start, end, kind
+    if len(found.value) < 3 or not is_literal(found.value) or not (verdict := _judge(found, kind, link, joint)):
+        return None
+    return *(span if quoted else _bare_value(text, start, len(text))), verdict
+
+
+def _judge(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.Match[str] | None) -> str | None:
+    """The kind of secret that the value is, DOUBTFUL, or None."""
+    if link and link["wrap"] and not _stands_alone(found, link):
         return None
     if kind in ("token", "api-key"):
-        secret = _is_key(found, kind, joined=bool(joint))
+        secret = _is_key(found, kind, joined=bool(joint) or (found.is_setting and is_random(found.value)))
+    elif link and found.quoted and " " in found.value and not link["call"]:
+        return _judge_spaced(found, kind, link[0])
     elif link:
         secret = _is_assigned(found, link)
     elif joint:
         secret = _is_spoken(found, kind, joint[0])
     else:
         secret = _is_adjacent(found, kind)
-    if not secret or not is_literal(found.value):
-        return None
-    return span if quoted else _bare_value(text, start, len(text))
+    return kind if secret else None
+
+
+def _stands_alone(found: _Candidate, link: re.Match[str]) -> bool:
+    """Whether the line after a name holds its value, and not the next statement or field."""
+    if not re.fullmatch(r"""["'`]{0,3}[,;)]{0,2}\s*""", found.after):
+        return False
+    if found.quoted:
+        return link["sign"] != ":" or " " not in found.value
+    return bool(link["verbatim"]) or is_password_like(found.value)
 
 
 def _bare_value(text: str, start: int, limit: int) -> Span:
     bare = re.compile(_BARE).match(text, start, limit)
-    value = bare[0] if bare else ""
-    has_bracket = "(" in value or "[" in value or "{" in value
-    return start, start + len(value.rstrip(".,;:" if has_bracket else ".,;:)]}"))
+    value = (bare[0] if bare else "").removesuffix("]]>").rstrip(".,;:")
+    while value.endswith((")", "]", "}")) and len(value) < _JUDGED and not re.search(r"[(\[{]", value):
+        value = value[:-1].rstrip(".,;:")
+    return start, start + len(value)
+
+
+def _end_of_groups(groups: re.Match[str], joined: bool) -> int | None:
+    """Where "abcd efgh ijkl mnop" ends, unless it is a run of four-letter words."""
+    value = groups[0][:19] if groups[0].replace(" ", "").isalpha() and groups[0].islower() else groups[0]
+    letters = re.sub("[ -]", "", value)
+    if is_random(letters) or (letters.islower() and is_gibberish(letters)):
+        return groups.start() + len(value)
+    is_all = groups.string[groups.start() + len(value) :][:1] in ("", "\n", "\r", ".", ",", '"', "'", "`")
+    is_app_password = "app" in groups.string[max(0, groups.start() - _NEARBY) : groups.start()].lower()
+    is_set = joined and groups.string[groups.start() - 1] == "="
+    if len(set(letters)) > 4 and not reads_as_prose(value) and (is_set or (joined and is_all and is_app_password)):
+        return groups.start() + len(value)
+    return None
+
+
+def _end_of_phrase(text: str, start: int, found: _Candidate, joint: str) -> int | None:
+    """Where an unquoted password of several words ends: `PASSWORD=correct horse battery`."""
+    phrase = re.compile(_PHRASE).match(text, start)
+    if not phrase or "\n" in joint:
+        return None
+    value = re.split(r"(?<=[.?])(?: |$)| (?:and|but|so|if|which) ", phrase[0])[0].rstrip(".?")
+    parts = value.split()
+    if len(parts) < 2 or reads_as_prose(value) or re.search(words.DESCRIBING, value) or names_a_secret(value):
+        return None
+    if not all(re.fullmatch(r"[^\W_]+!?", part) and part.lower() not in words.ORDINARY_WORDS for part in parts[:2]):
+        return None
+    if not value.isascii() or is_password_like(parts[0]) or any(map(_is_predicate, parts[:1])) or is_type(parts[0]):
+        return None
+    is_set = joint == "=" and found.is_setting and re.fullmatch(r"(?:export |[\s-]*)\w*", found.before)
+    is_told = joint.strip(" *") in (":", "is", "is:") and (len(parts) >= 4 or has_digit(parts[-1]))
+    is_owned = found.name.lower() == "passphrase" or re.search(r"(?i)\b(?:my|our|wi-?fi|master)\b", found.before)
+    return start + len(value) if is_set or (is_told and is_owned) else None
 
 
 def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.Match[str] | None) -> bool:
     """As in "public key", "compass", "pass 100 rows" and a test runner's "PASS: name"."""
     name = found.name.lower()
-    if kind != "password" and found.qualifier.endswith(patterns.HARMLESS_QUALIFIERS):
+    if kind != "password" and found.qualifier.endswith(words.HARMLESS_QUALIFIERS):
         return True
     if name == "pwd" and found.value.startswith("/"):
         return True
-    if name not in _SHORT_NAMES or found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
+    if re.split(r"[^a-z]", found.qualifier)[-1] in words.NOT_A_VALUE and found.before[-1:] != " ":
+        return not is_password_like(found.value)
+    if name not in _SHORT_NAMES or (found.qualifier.endswith(words.OWNERS_OF_PASS) and found.before[-1:] != " "):
+        return False
+    if re.search(r"[A-Za-z][_.-]$", found.before) or (found.before[-1:].isalpha() and found.name.istitle()):
+        return name == "pass" and not is_password_like(found.value)  # low_pass, renderPass
+    if found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
         return False
     if found.before[-1:].isalpha():
-        return not found.name.istitle()
+        return True
     if name != "pass":
         return False
     if not link:
-        return found.qualifier.endswith(patterns.KINDS_OF_PASS) or not (joint and joint[0] == " is ")
+        is_told = joint[0] == " is " if joint else re.search(r"(?i)\b(?:user|login)", found.before)
+        return found.qualifier.endswith(words.KINDS_OF_PASS) or not is_told
     return not link["sign"] or (found.name == "PASS" and link["sign"] == ":")
 
 
@@ -93,11 +178,13 @@ def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
     value = found.value
     if not has_digit(value) and (len(value) < 12 or value.islower()) and not value.isalpha():
         return False
-    if not found.quoted and (is_code(value) or value.endswith(("Key", "Token", "Type", "Types"))):
+    if not found.quoted and (is_code(value) or is_type(value) or value.endswith(("Key", "Token", "Types"))):
         return False
-    if not re.fullmatch(r"[\w.~+/=|:%!@#$*-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
+    if has_digit(value) and (is_identifier(value) or re.search(r"[A-Z][a-z]{3,}Key$", value)):
+        return False
+    if not re.fullmatch(r"[\w.~+/=|:%!@#$*^&()\[\]-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
         return False  # the last two are a wallet's address and a publishable key
-    if found.qualifier.endswith(patterns.CREDENTIAL_QUALIFIERS) or (kind == "token" and found.is_setting):
+    if found.qualifier.endswith(words.CREDENTIAL_QUALIFIERS) or (kind == "token" and found.is_setting):
         chosen = joined and len(value) >= 6 and value.isascii() and bool(re.search(r"\d\d|\d[A-Za-z]", value))
         unbroken = joined and len(value) >= 16 and value.isascii() and value.isalnum()
         return chosen or unbroken or is_random(value)
@@ -106,23 +193,40 @@ def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
 
 def _is_assigned(found: _Candidate, link: re.Match[str]) -> bool:
     value = found.value
-    if link["element"] == ">":
-        return found.after.startswith("</") and not names_a_secret(value)
+    if link["element"]:
+        is_label = names_a_secret(value) or (link[0][0] in "\"'" and not is_password_like(value))
+        return (
+            (found.after.startswith(("</", "]]>")) or not found.after.strip()) and not is_label and not is_code(value)
+        )
+    if link["verbatim"]:
+        return True
     if link["call"]:  # define("DB_PASSWORD", "..."), but not the list ["password", "email"]
+        if link[0].startswith("(") and found.after[1:2] == ",":
+            return is_password_like(value) and not value.islower()  # set_password("service1", "ann", ...)
         if " " in value or names_a_secret(value) or re.fullmatch(r"[a-z_]*pass[a-z_]*\d", value):
             return False
         is_field_name = re.fullmatch(r"[A-Za-z_.-]+", value)
         return not is_field_name or (found.is_setting and value.isalpha() and not value.isupper())
-    return _is_assigned_string(found) if found.quoted else _is_assigned_bare(found, link[0])
+    return _is_assigned_string(found) if found.quoted else _is_assigned_bare(found, ": " if link["block"] else link[0])
+
+
+def _judge_spaced(found: _Candidate, kind: str, link: str) -> str | None:
+    """A string of several words is a passphrase, unless it reads as a message or as the gap between two strings."""
+    value = found.value
+    if not value.isascii() or not value[0].isalnum() or names_a_secret(value) or re.search(words.DESCRIBING, value):
+        return None
+    if value.endswith((" ", ":", ".", "?", "=")):
+        return None
+    is_sentence = reads_as_prose(value) or (value[0].isupper() and not re.search(r"\d| [A-Z]", value))
+    return DOUBTFUL if is_sentence and "=" not in link.replace("=>", "") and not found.is_setting else kind
 
 
 def _is_assigned_string(found: _Candidate) -> bool:
     value = found.value
-    if " " in value:  # a passphrase, unless it reads as a message or as the gap between two strings
-        return value.isascii() and (value[0].islower() or value[0].isdigit()) and not names_a_secret(value)
     if not value.isascii():  # most likely the translation of a label
         return not is_word(value.rstrip(":："))
     is_field_name = names_a_secret(value) and re.search(r"[_.#/-]|^[a-z]+[A-Z]|^[A-Z][a-z]+:?$", value)
+    is_field_name = is_field_name or re.fullmatch(r"[a-z_]+(?:\.[a-z_]+)+", value)  # a route, or a message's key
     return found.is_setting or not is_field_name
 
 
@@ -131,10 +235,12 @@ def _is_assigned_bare(found: _Candidate, link: str) -> bool:
     in_code = found.after.startswith((",", ")", ";", " }", "}", " =", " +", " ?", " |", " if ", " or "))
     if link == "=" and found.is_setting and not in_code and re.fullmatch(r"[\w-]+", value):
         return True  # a line of a .env file has no variables
-    if is_code(value) or value[0] == "=" or len(value) < 4:
+    if is_code(value) or value[0] == "=" or len(value) < 4 or is_type(value):
         return False
+    if re.fullmatch(r"\d+[-–+]\w*|\d{1,3}[a-z]+", value):
+        return False  # "Password: 8-64 characters"
     if not is_word(value):
-        return not re.fullmatch(r"(?:[A-Z][a-z]+){2,}\??|[A-Z][a-z]+[?*]+", value)  # a type
+        return not (found.name[0].islower() and link.startswith(":") and re.fullmatch(r"[A-Z][a-z]+[?*!]", value))
     if link == "=" and re.search(r"[;?&]$|--[\w-]*$", found.before):
         return True  # a connection string, a query or an option
     alone_on_line = re.fullmatch(r"[\s>*-]*[\w.-]*", found.before) and re.fullmatch(r"\s*(?:#.*)?", found.after)
@@ -148,11 +254,16 @@ def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
     value = found.value
     if found.quoted:
         return (kind == "password" or " " not in value) and (has_digit(value) or not is_code(value))
-    owners = set(found.before.lower().split()[-2:]).intersection(patterns.OWNERS)
+    owners = set(found.before.lower().split()[-2:]).intersection(words.OWNERS)
     is_mine = kind == "password" and "my" in owners
     if not is_word(value):
-        is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}\W*|\**[^\W\d]+[?*]+|[$€£¥][\d.,]+", value)
-        return len(value) >= 4 and not is_prose and (not is_code(value) or (is_mine and value.isidentifier()))
+        is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}(?:\W*|[a-z]{1,7})|\**[^\W\d]+[?*]+|[$€£¥][\d.,]+", value)
+        return (
+            len(value) >= 4
+            and not is_prose
+            and not is_type(value)
+            and (not is_code(value) or (is_mine and value.isidentifier()))
+        )
     if kind != "password" or len(value) < 5 or _is_predicate(value):
         return False
     ends_sentence = found.after[:1] in ("", ".", ",", ";", "\r") or found.after.startswith(" and ")
@@ -168,8 +279,14 @@ def _is_adjacent(found: _Candidate, kind: str) -> bool:
     value = found.value
     if " " in value or value.startswith("-") or (not found.quoted and is_code(value)):
         return False
-    if re.search(r"(?:^| )--[\w-]*$", found.before):
-        return found.quoted or not is_word(value)
+    if re.search(r"(?:^| )--?[\w-]*$", found.before):
+        ends_command = not found.after.strip() or found.after.startswith((" -", " \\"))
+        return found.quoted or not is_word(value) or (ends_command and value.islower() and not reads_as_prose(value))
     if kind != "password":
         return is_random(value)
-    return len(value) >= 6 and has_digit(value) and not re.fullmatch(r"\d+[-–]\w+|\W.*|.*[=/].*", value)
+    return (
+        len(value) >= 6
+        and has_digit(value)
+        and not is_identifier(value)
+        and not re.fullmatch(r"\d+[-–]\w+|\W.*|.*[=/].*", value)
+    )

@@ -62,16 +62,22 @@ PLACES = (
         "password",
         "literal",
         ("://",),
-        r"""://[^\s:/@"'`\[]{0,100}:(?P<value>(?!\d{1,5}[/?#,"'])(?:[^\s"`/@]|/(?!/)){0,99}[^\s"`/,]{1,99})@[\w\[$<{-]""",
+        r"""://[^\s:/@"'`\[]{0,100}:(?P<value>(?!\d{1,5}[/?#,"'])(?:[^\s"`/@]|/(?!/)){0,99}[^\s"`/,]{1,99})@[\w\[$<{/-]""",
     ),
-    ("token", "random", ("://",), r"://(?P<value>[\w-]{20,200})(?::[\w-]{0,20})?@\w"),
+    (
+        "password",
+        "literal",
+        ("sqlplus ", "expdp ", "impdp ", "sqlldr ", "thin:", "connect(", "connect ", "conn "),
+        r"""[a-z]+[ :(](?:-\w )?["']?\w{1,40}/"?(?P<value>[^\s"'/]{3,99})"?@[\w/(]""",
+    ),
+    ("token", "random", ("://",), r"(?<!ssh)://(?P<value>[\w-]{20,200})(?::[\w-]{0,20})?@\w"),
     ("token", "random", ("bearer ",), r"bearer +(?P<value>[\w.~+/|-]{12,}=*)"),
     (
         "token",
         "encoded",
         ("authorization",),
         r"""authorization[\\"'\]]{0,3} ?[:=,] ?[\\"']{0,2}"""
-        r"""(?:(?:basic|token|bot|apikey|key) )?(?P<value>[\w.~+/-]{12,}=*)""",
+        r"""(?:[a-z-]{3,20} )?(?P<value>[\w.~+/-]{12,}=*)""",
     ),
     ("token", "random", ("sig=", "signature="), r"(?<=[?&-])sig(?:nature)?=(?P<value>[\w%+/=-]{24,})"),
     (
@@ -90,29 +96,39 @@ PLACES = (
     (
         "password",
         "literal",
-        ("curl ",),
-        r"""curl (?:.|\\\n){0,300}?(?<= )(?:-u|--user) ["']?[^\s:]{1,99}:(?P<value>[^\s"'`]{1,200})""",
-    ),
-    (
-        "password",
-        "literal",
         ("mysql", "mariadb"),
         r"(?:mysql|mariadb)[a-z]{0,6} [^\n|;&`]{0,200}?(?<= )(?-i:-p)(?!\d+:|ort)" + _ARGUMENT,
     ),
+    ("password", "literal", ("requirepass ", "masterauth "), r"[a-z]+ " + _ARGUMENT + r"(?=[\"']? *$)"),
+    ("password", "literal", ("convertto-securestring ",), r"[a-z-]+ (?:-string )?(?=[\"'])" + _ARGUMENT),
     (
         "password",
         "literal",
-        ("sshpass ", "docker login "),
-        r"(?:sshpass|docker login[^\n|;&]{0,100}?) -p ?" + _ARGUMENT,
+        ("htpasswd -",),
+        r"htpasswd -[a-z]{0,4}(?-i:b)[a-z]{0,4}(?: \S{1,99}){1,3} " + _ARGUMENT + r"[\"']?\r?$",
     ),
-    ("password", "literal", ("password:",), r"password: ?\r?\n\s{0,9}(?=\S{0,64}\d)(?P<value>[^\s:=()]{6,64})(?=\r?$)"),
-    ("password", "literal", ("redis-cli ",), r"redis-cli[^\n|;&]{0,100}? -a " + _ARGUMENT),
-    ("password", "literal", ("requirepass ",), r"requirepass " + _ARGUMENT + r"(?=[\"']? *$)"),
+    ("password", "literal", ("machine ",), r"machine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password " + _ARGUMENT),
+    ("password", "like", ("auth ", "secret 0 ", "password 0 ", "password 7 "), r"(?:(?-i:AUTH)|\w+ [07]) " + _ARGUMENT),
     (
         "password",
         "literal",
-        ("auth=(", "basicauth(", ".login("),
-        r"""[a-z.=]+\([^,()\n]{1,100}, ?(["'])(?P<value>[^"'\n]{1,200})\1\)""",
+        (":-",),
+        r"(?:(?<=password)|(?<=secret)|(?<=_pass)|(?<=token)):-(?P<value>[^\s}]{3,200})\}",
+    ),
+    ("password", "literal", ("/user:",), r"(?<= )/user:\S{1,99} (?![/*])" + _ARGUMENT),
+    ("password", "like", ("net user ", "add_user ", "change_password "), r"(?:net user|\w+) \S{1,99} " + _ARGUMENT),
+    (
+        "password",
+        "literal",
+        ("echo ", "printf "),
+        r"""[a-z]+ (?:-n )?["']?(?:\w{1,32}:)?(?P<value>[^\s"']{3,200})["']? ?\| ?"""
+        r"(?:(?-i:sudo -S)|[^\n|]{0,120}?(?:chpasswd|password-stdin|passwd --stdin|with-token|secret (?:create|set)))",
+    ),
+    (
+        "password",
+        "literal",
+        (":5432:", ":*:"),  # .pgpass
+        r":(?:5432|\*):[\w*-]{1,64}:[\w-]{1,64}:(?P<value>\S{3,200})\r?$",
     ),
 )
 
@@ -146,19 +162,34 @@ NAMES = (
     ("secret", ("secret",), r"secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?"),
     ("token", ("token",), r"token"),
     ("token", ("auth",), r"auth"),
+    ("password", ("pin",), r"(?<![a-z_])pin(?: code)?(?= is \d{4}|: \d{4,8}\b)"),
     ("api-key", ("key",), r"key(?:-data)?"),
     *(("api-key", (word,), word + "(?: (?:de |da |d')?api)?") for word in _KEY_WORDS),
 )
 
 # What may follow a name: DB_PASSWORD_PROD, api_key2.
-NAME_SUFFIX = r"(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|value|str|string|\d{1,2}))?"
+NAME_SUFFIX = r"(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|value|str|string|hex|plain|raw|\d{1,2}))?"
+
+_REMARK = r"(?: ?\([^()\n]{1,40}\)(?=\**:)| \[[^\]\n]{0,40}\](?=:))?"  # "Password (prod):", "Access Key [None]:"
+_DECLARED_TYPE = r"""(?:(?::[ ]?[\w&'\[\]| ]{1,24}?|\[\d{0,3}\]| string| As String)[ ]?(?==[ "'\r\n]))?"""
+_ATTRIBUTE = (
+    r"""["']?(?i:type|noecho|description|sensitive|nullable|required|secure|secret|enabled)["']?"""
+    r" {0,20}[:=].{0,200}+\s{1,60}+"
+)
 
 # Between a name and its value, in code and configuration.
 ASSIGNS = (
-    r"""(?:\\?["'`]\]?|\*\*)?[ \t]{0,40}(?:(?::[ ]?[\w&\[\]| ]{1,24}?|\[\])[ ]?(?==[ "']))?"""
-    r"""(?P<sign>:=|=>|={1,3}|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,40}"""
-    r"""|(?P<call>["'], ?|\(|["'] value=|["']?\r?\n[ ]{1,40}value: |["']?\)? (?:\|\||or|\?\?) )(?=["'])"""
-    r"""|(?P<element>>|\r?\n[ ]{1,40}value: )"""
+    # A block that the name opens, as in Terraform, Kubernetes or a list of name and value pairs.
+    r"""(?P<block>["']?(?: ?[:=,])?\s{0,60}+\{?\s{0,60}+(?<=[\s,{])"""
+    rf"""(?:{_ATTRIBUTE}){{0,4}}["']?(?i:(?:parameter|default)?value|default)["']? {{0,20}}[:=] {{0,9}}(?=\S))"""
+    # A string that is an argument or a default: define("PASSWORD", ...), getenv("PASSWORD") or ...
+    r"""|(?P<call>["'],\s{0,60}|\(\s{0,60}|(?:: [\w\[\]]{1,20})? = [\w.]{1,30}\((?:["']\w{1,40}["'], )?default="""
+    r"""|["']?\)? (?:\|\||or|\?\?|\?:) |["']\)\)?\.(?:send_?[Kk]eys|type|fill)\()(?=["'])"""
+    rf"""|{_REMARK}(?:\\?["'`]\]?|\*\*)?[ \t]{{0,40}}{_DECLARED_TYPE}"""
+    r"""(?P<sign>:=|=>|<-|->(?= )|→|\?=|={1,3}|[:：](?!:))(?:\*\*(?=\s))?[ \t]{0,40}"""
+    # The value may be on the next line: wrapped by a formatter, or as a YAML block or a here-document.
+    r"""(?P<wrap>(?:[(\\]|(?P<verbatim>[|>][+-]?|<<[~-]?["']?\w{1,20}["']?|"{3}))? {0,9}\r?\n[ \t]{0,60})?"""
+    r"""|(?P<element>["']?>(?:<!\[CDATA\[)?\s{0,60}|</key>\s{0,60}<string>)"""
 )
 
 # Between a name and its value, in speech: "the password for the staging database is".
@@ -166,51 +197,8 @@ SAYS = (
     r"(?: (?:for|of|to|on|de|del|du|da|do|di|für|von|voor|van|для|от|của|saya|untuk)"
     r"(?: [^\s,;:]{1,40}){0,4}?)?"
     r" (?:is|was|to|es|era|est|c'est|ist|lautet|é|è|är|là|adalah|это|هي|هو|[—–-])"
-    r"(?: (?:now|still|just|set to))?[ ]?[:：]? "
+    r"(?: (?:now|still|just|set to))?[ ]?[:：]? +"
     r"|(?:'s|,? (?:which|(?:that )?(?:I|we)(?:'m|'re)? (?:used?|using|set|chose)) (?:is|was)) "
     r"|[ ]?(?:就?是|为|為|改成|改为|设为|设置为|は|는|은)[:：、]?[ ]?"
     r"| (?:for|of|de|für|для|от)(?: [^\s,;:]{1,40}){1,4}: "
 )
-
-# Parts of a lower-cased value that show it to be a stand-in.
-PLACEHOLDER = (
-    r"\$\{|\$\(|\{\{|#\{|%\(|^\$[a-z_:]+$|^%\w+%$|^%[sv]$|^\$\d$|^\{.*\}$|^<.*>$|^\[.*\]$"
-    r"|\{[a-z_][\w.]*\}|\*\*\*|\.\.\.|…|•"
-    r"|(?<![a-z0-9])x{3,}(?![a-z0-9])|(?<![a-z0-9])your"
-    r"|(?:^|[ _-])(?:here|aqui|aquí|ici|hier|example|dummy|redacted)(?:$|[ _-])"
-    r"|placeholder|change[_-]?(?:me|this|it)|replace[ _-]?(?:me|with|this)|^(?:insert|enter|paste|put)[ _-]"
-    r"|^(?:tu|su|votre|ton|dein|ihr|sua|seu|tua)[ _-]|你的|您的|ваш|あなたの"
-    r"|^(?:(?:my|the|a|new|old|db|user|some)[ _-]?)?(?:pass(?:word|wd)?|pwd|secret(?:[_-]?key)?|token|api[ _-]?key)$"
-)
-
-# Types, keywords, and what people say about a password instead of saying it.
-ORDINARY_WORDS = frozenset(
-    """
-    str string bytes int bool boolean text char varchar any object number none null nil undefined true false yes off
-    optional required self this await new input value env include omit same-origin hash bcrypt argon2 sha256 md5 base64
-    utf-8 sha-256 sha1 aes-256 oauth2 read write todo empty blank unknown default password secret hidden
-    wrong right correct incorrect invalid valid weak strong long short safe secure insecure fine good bad okay gone lost
-    set reset unset forgotten stolen broken different same there here simple complex easy public private visible known
-    old too not also what that this unique random sent shown kept ready mandatory necessary available case-sensitive
-    always never still just only already actually really very quite rather pretty probably definitely obviously now then
-    about around under over inside within from with without like part either neither both more less exactly currently
-    something nothing anything somewhere plain plaintext clear cleartext case case-insensitive out-of-date being getting
-    written hardcoded read-only unavailable undisclosed enough insufficient identical present absent sensitive temporary
-    alphanumeric numeric sufficient important essential crucial vulnerable common longer shorter stronger weaker
-    incorrecta correcta segura débil inválida incorreta correta errada fraca forte faux faible oublié perdu expiré bon
-    falsch richtig sicher unsicher korrekt weg abgelaufen ungültig sbagliata errata corretta scaduta
-    """.split()  # noqa: SIM905
-)
-
-# A word before "password" that makes the rest of the sentence likely to be one.
-OWNERS = ("my", "our", "the", "mi", "mon", "mein", "minha", "mia", "mijn", "moje", "мой", "admin", "root")
-
-# A word before "pass" that makes it a ticket, or one go through something.
-KINDS_OF_PASS = ("rail", "day", "bus", "ski", "season", "boarding", "travel", "first", "second", "forward", "backward")
-
-# A word before "key" or "token" that makes it a credential, and one that makes it harmless.
-CREDENTIAL_QUALIFIERS = ("api", "access", "auth", "private", "account", "master", "encryption", "signing", "license")
-HARMLESS_QUALIFIERS = (
-    "public", "pub", "publishable", "site", "primary", "foreign", "cache", "idempotency", "partition", "sort", "row",
-    "object", "s3", "storage", "page", "next", "continuation", "by", "com", "mon", "hot", "host",
-)  # fmt: skip

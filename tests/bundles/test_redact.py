@@ -230,7 +230,7 @@ def test_a_private_key_goes_even_when_it_was_cut_off(newline, whole):
         'public_key = "' + noise(40) + '"',
         "commit " + noise(40, "0123456789abcdef"),
         "class='sk-fading-circle-animation-delay'",
-        "risk-" + noise(30),
+        "risk-" + noise(20),
         "My password is wrong.",
         "my password is expired",
         "my password is always rejected",

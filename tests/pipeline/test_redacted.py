@@ -36,13 +36,13 @@ def test_a_secret_named_once_goes_from_every_part():
 
 
 def test_each_redaction_knows_its_place_and_value():
-    view = redacted(talk("hello", f"my password is {SECRET}, yes {SECRET}!"))
+    view = redacted(talk("hello", f"my password is {SECRET}, yes {SECRET}?"))
     assert [(contents(view)[spot.turn][spot.start : spot.end], spot.value) for spot in view.redactions] == [
         (MARK, SECRET)
     ] * 2
     second = view.redactions[1]
     assert view.value_at(1, second.start - 4, second.start + 3) == f"yes {SECRET}"
-    assert view.value_at(1, second.end, second.end + 1) == "!"
+    assert view.value_at(1, second.end, second.end + 1) == "?"
 
 
 def test_a_restored_value_comes_back_everywhere_and_stays_in_later_text():

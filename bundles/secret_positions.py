@@ -1,0 +1,225 @@
+"""Secrets with no name beside them, known by their position: in a call, after a flag, in a cookie or in a column."""
+
+import re
+from collections.abc import Iterator
+
+from bundles.secret_values import (
+    DOUBTFUL,
+    Found,
+    is_code,
+    is_literal,
+    is_password_like,
+    is_random,
+    is_stock_example,
+)
+
+_Argument = tuple[int, int] | None  # a string's characters; None for any other expression
+
+_CALLEE = (
+    r"(?:connect|connection|connector|login\w*|log_in|logon|sign_?in\w*|authenticate|auth\w*|credentials?|creds?|bind(?:_s)?"
+    r"|pdo|mysqli|wifi\.begin|ftp(?:_tls)?|create_?(?:super)?user\w*|jwt\.(?:sign|verify|encode|decode)|pw_set|store\.load)$"
+)
+# What stands before a password in any call: an account's name, an e-mail address, or a variable that holds one.
+_ACCOUNT = (
+    r"""(?i)(?:["'](?:admin|root|sa|user(?:name)?|postgres|[\w.+-]+@[\w.-]+)["']|\$?\b(?:user(?:_?name)?|ssid))"""
+    r""",\s*["']\Z"""
+)
+# Calls whose password has a fixed place, counted from 0, so that even a plain word there is one.
+_FIXED_PLACES = (
+    (r"login|log_in|sign_?in\w*|basic_?auth\w*|digestauth|\w+credentials?|simple_bind_s|wifi\.begin", 1),
+    (r"getconnection|pdo|mysqli|mysqli?_p?connect|ftp_login|ftp(?:_tls)?", 2),
+)
+_ARGUMENT = (
+    r"""\s{0,80}+(?:[bru@]?(?:"(?P<double>(?:[^"\\\n]|\\.){0,300}+)"|'(?P<single>(?:[^'\\\n]|\\.){0,300}+)')(?:\.\w{1,20}\(\))?\s{0,80}+"""
+    r"""|(?:[^,()"']|\([^()]{0,200}+\)|"[^"\n]{0,200}+"|'[^'\n]{0,200}+'){1,200}+)(?P<after>[,)])"""
+)
+_PLAIN = r"[a-z_-]+\d{1,4}"  # as a user or a database may be named
+_APP_PASSWORD = r"[a-z]{4}(?: [a-z]{4}){3}"
+_MOST_ARGUMENTS = 12
+_FLAG = (
+    r""" (?P<flag>-[pPwakuU]|--(?:proxy-)?user|--auth)[ =]?(?:"([^"\n]{3,200})"|'([^'\n]{3,200})'|([^\s"'`]{3,200}))"""
+)
+_SIGNS_IN = (
+    r" -[uUD] ?\S| --user|\blogin |openssl |sshpass|redis-cli|zip |7z |rar |mongo|sqlcmd|mosquitto|ipmitool|security "
+)
+_COLUMN = r"(?i)[\s\"'`*]*(?:\w{1,20}[ _])?(?:pass(?:word|wd)?|pwd|secret|token|api[ _]?key|access key)[\s\"'`*]*"
+_LINE = 300  # characters that are read on either side
+
+
+def by_position(text: str, folded: str) -> Iterator[Found]:
+    for finder in (_in_calls, _after_flags, _in_dsns, _in_cookies, _in_columns, _in_inserts, _in_manifests):
+        for start, end, kind in finder(text, folded):
+            # With nothing to name it, "password123" is likelier a tutorial's than anybody's.
+            if not is_stock_example(text[start:end]):
+                yield start, end, kind
+
+
+def _in_calls(text: str, folded: str) -> Iterator[Found]:
+    done = 0
+    for comma in re.finditer(r""",\s{0,40}+["']""", text):
+        if comma.start() < done:
+            continue
+        string = re.compile(r"""[^"'\n]{3,128}(?=["'])""").match(text, comma.end())
+        if not string or (" " in string[0] and not re.fullmatch(_APP_PASSWORD, string[0])):
+            continue
+        stands_out = is_password_like(string[0]) and not re.fullmatch(_PLAIN, string[0])
+        if (stands_out or " " in string[0]) and re.search(_ACCOUNT, text[max(0, comma.start() - 50) : comma.end()]):
+            yield *string.span(), "password"
+        if (opening := _opening(text, comma.start())) is None:
+            continue
+        before = folded[max(0, opening - 50) : opening].rstrip(" =:")
+        name = before[len(before.rstrip("abcdefghijklmnopqrstuvwxyz0123456789_.")) :]
+        if re.search(_CALLEE, name) and "get_" not in name.replace("get_conn", ""):
+            arguments, done = _arguments(text, opening + 1)
+            yield from _passwords_among(text, arguments, name, opening)
+
+
+def _opening(text: str, position: int) -> int | None:
+    """Where the bracket is that is still open at `position`."""
+    limit = max(0, position - _LINE)
+    opening = text.rfind("(", limit, position)
+    while opening >= 0 and text.count(")", opening, position) >= text.count("(", opening, position):
+        opening = text.rfind("(", limit, opening)
+    return opening if opening >= 0 else None
+
+
+def _passwords_among(text: str, arguments: list[_Argument], callee: str, opening: int) -> Iterator[Found]:
+    fixed = next((place for name, place in _FIXED_PLACES if re.search(rf"(?:^|\.|http|set)(?:{name})$", callee)), 0)
+    if callee.endswith("auth") and text[opening - 1] in " =":  # auth=("ann", "...")
+        fixed = 1
+    strings = [(place, span) for place, span in enumerate(arguments) if span and place]
+    for place, (start, end) in strings:
+        value = text[start:end]
+        is_placed = place == fixed and (place == len(arguments) - 1 or fixed == 2)
+        if (
+            is_placed
+            and is_literal(value)
+            and (re.fullmatch(_APP_PASSWORD, value) or not re.search(r"[/ ]|pass", value))
+        ):
+            yield start, end, "password"
+        elif is_password_like(value) and "=" not in value.rstrip("="):
+            if not re.fullmatch(_PLAIN, value) or place == (fixed or min(2, len(arguments) - 1)):
+                yield start, end, "password"
+            elif not fixed:
+                yield start, end, DOUBTFUL
+
+
+def _arguments(text: str, position: int) -> tuple[list[_Argument], int]:
+    """The arguments that start at `position`, and where they end."""
+    arguments: list[_Argument] = []
+    while len(arguments) < _MOST_ARGUMENTS and (argument := re.compile(_ARGUMENT).match(text, position)):
+        group = next((group for group in ("double", "single") if argument[group] is not None), None)
+        arguments.append(argument.span(group) if group else None)
+        position = argument.end()
+        if argument["after"] == ")":
+            break
+    return arguments, position
+
+
+def _after_flags(text: str, folded: str) -> Iterator[Found]:
+    for flag in re.finditer(_FLAG, text) if " -" in text else ():
+        start, end = flag.span(flag.lastindex or 0)
+        value = text[start:end]
+        before = text[max(0, flag.start() - _LINE) : flag.start()].replace("\\\n", " ").rpartition("\n")[2]
+        command = before + text[flag.start() : end + _LINE].replace("\\\n", " ").partition("\n")[0]
+        user, password = [*re.split("[:%]", value, maxsplit=1), ""][:2]
+        if password and flag["flag"] not in ("-p", "-P", "-w", "-k") and "redis-cli" not in before:
+            is_client = re.search(r"curl |wget |smbclient |\bhttps? ", before)
+            if is_literal(password) and not password.startswith("//") and (is_client or is_password_like(password)):
+                yield start + len(user) + 1, end, "password"
+        elif flag["flag"] not in ("-u", "-U", "--user", "--proxy-user") and not value.startswith("-"):
+            is_known = re.search(r"(?:sshpass|docker login .*|az login .*)$", before) and flag["flag"] == "-p"
+            is_known = is_known or (flag["flag"] == "-a" and "redis-cli" in before)
+            is_known = is_known or (
+                flag["flag"] == "-P" and re.search(r"sqlcmd |bcp |mosquitto_|ipmitool |zip ", before)
+            )
+            if is_known and is_literal(value):
+                yield start, end, "password"
+            elif is_password_like(value) and ":" not in value:
+                is_usual = flag["flag"] in ("-p", "-P", "-w")
+                is_signing_in = re.search(_SIGNS_IN, command) and (is_usual or not re.fullmatch(_PLAIN, value))
+                if is_signing_in or re.search(r"[!@#%^&]", value) or (is_usual and is_random(value, shortest=8)):
+                    yield start, end, "password"
+
+
+def _in_dsns(text: str, folded: str) -> Iterator[Found]:
+    """`user:password@tcp(host)` and `user:password@host:5432`, which have no scheme to find them by."""
+    for host in re.finditer(r"@(?:(?:tcp|unix)?\(|/\w|[\w.-]{1,99}+(?::\d\d|/\w))", text):
+        before = text[max(0, host.start() - 120) : host.start()]
+        if login := re.search(r"""(?:^|[\s"'`=])(?!mailto|npm|git)[\w.-]{1,40}:(?!//)([^\s"'`]{3,80})\Z""", before):
+            is_go = host[0].endswith("(")
+            if is_password_like(login[1]) or (is_go and is_literal(login[1])):
+                yield host.start() - len(login[1]), host.start(), "password"
+
+
+def _in_cookies(text: str, folded: str) -> Iterator[Found]:
+    """Every generated value of a Cookie header, whatever it is called, but for those of analytics."""
+    done = 0
+    for header in re.finditer(r"""cookies?["']?\]?(?: ?[:=,] ?| )["']?(?=[\w.-]{1,80}=)""", folded):
+        position = max(header.end(), done)
+        while pair := re.compile(r"""([\w.-]{1,80})=([^\s;"'`]*)(?:; ?)?""").match(text, position):
+            position = done = pair.end()
+            is_attribute = re.match(r"(?i)_ga|_gid|_fbp|_gcl|__utm|path|domain|expires", pair[1])
+            if not is_attribute and is_random(pair[2]) and is_literal(pair[2]):
+                yield *pair.span(2), "cookie"
+
+
+def _in_columns(text: str, folded: str) -> Iterator[Found]:
+    """The cells under a heading such as "Password" in a table or CSV, or beside it in a row."""
+    done = 0
+    for heading in re.finditer(r"(?:password|passwd|pwd|secret|token|key)[\"'`* ]{0,20}+(?:[|,;\t]|\r?\n)", folded):
+        if heading.start() < done:
+            continue
+        start = text.rfind("\n", max(0, heading.start() - _LINE), heading.start()) + 1
+        if heading.start() - start > _LINE:
+            continue
+        line = text[start : heading.start() + _LINE].partition("\n")[0]
+        done = start + len(line)
+        separator = next((each for each in "|\t,;" if each in line), None)
+        if separator is None or (separator in ",;" and not re.fullmatch(r"[\w ,;\"-]+[\w\"]\r?", line)):
+            continue
+        cells = line.split(separator)
+        columns = [number for number, cell in enumerate(cells) if re.fullmatch(_COLUMN, cell)]
+        if columns and separator in "|\t" and columns[0] + 1 < len(cells):
+            yield from _cell(cells, start, columns[0] + 1)
+        while columns and (row := re.compile(r"\n(.{1,1000})").match(text, done)):
+            if len(below := row[1].split(separator)) != len(cells):
+                break
+            for column in columns:
+                yield from _cell(below, row.start(1), column)
+            if not re.search(r"(?i)pass|secret|token|key", row[1]) or separator not in "|\t":
+                done = row.end()
+            else:
+                break
+
+
+def _cell(cells: list[str], line_start: int, column: int) -> Iterator[Found]:
+    value = cells[column].strip(" \r\"'`")
+    start = line_start + sum(len(cell) + 1 for cell in cells[:column]) + cells[column].find(value)
+    if _is_stored_password(value) and not is_code(value):
+        yield start, start + len(value), "password"
+
+
+def _in_inserts(text: str, folded: str) -> Iterator[Found]:
+    for insert in re.finditer(r"insert into [^\s(]{1,80} ?\(([^()]{1,400})\)\s{0,40}values", folded):
+        columns = [number for number, name in enumerate(insert[1].split(",")) if re.fullmatch(_COLUMN, name)]
+        position = insert.end()
+        while columns and (row := re.compile(r"[\s,]{0,40}\(").match(text, position)):
+            arguments, position = _arguments(text, row.end())
+            for span in (arguments[column] for column in columns if column < len(arguments)):
+                if span and _is_stored_password(text[span[0] : span[1]]):
+                    yield *span, "password"
+
+
+def _in_manifests(text: str, folded: str) -> Iterator[Found]:
+    """Every value in the data of a Kubernetes Secret, whatever it is called."""
+    for data in re.finditer(r"kind: secret\r?\n(?:(?!---|kind:).{0,200}+\n){0,15}? {0,8}(?:string)?data:\r?", folded):
+        position = data.end()
+        while entry := re.compile(r"""\n +([\w.-]+): ["']?([^\s"']*).*""").match(text, position):
+            position = entry.end()
+            if is_password_like(entry[2]) and not re.search(r"(?i)user|name|host|port", entry[1]):
+                yield *entry.span(2), "secret"
+
+
+def _is_stored_password(value: str) -> bool:
+    return is_password_like(value) and not re.match(r"\$(?:2[aby]|argon2|[156])\w{0,2}\$", value)
