@@ -4,9 +4,11 @@ import re
 
 from bundles.errors import BundleError
 
-DEFAULT_SHARE = 0.25
-DEFAULT_FLOOR = 1500
-DEFAULT_CEILING = 8000
+WHOLE_TOKENS = 2000  # a chat up to this long goes whole
+DEFAULT_SHARE = 0.5
+SHARE_WITH_BRIEF = 0.25  # an AI's brief says in a few words what would take many excerpts
+DEFAULT_CEILING = 16_000
+CONTEXT_FILE_BYTES = 28 * 1024  # Codex reads 32 KiB, and the file has other things to say
 
 _THOUSANDS = re.compile(r"\d{1,3}([,. _]\d{3})+")
 _BUDGET = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(%|k)?")
@@ -28,9 +30,14 @@ def parse_budget(text: str) -> tuple[float, bool]:
     raise ValueError(f"{text!r} is not a budget: give tokens, such as 4000 or 4k, or a share up to 100%, such as 25%")
 
 
+def default_budget(source_tokens: int, share: float = DEFAULT_SHARE) -> int:
+    """Never less than a chat that goes whole would get."""
+    return min(DEFAULT_CEILING, max(WHOLE_TOKENS, int(source_tokens * share)))
+
+
 def resolve_budget(spec: int | str | None, source_tokens: int) -> int:
     if spec is None or spec == "":
-        return min(DEFAULT_CEILING, max(DEFAULT_FLOOR, int(source_tokens * DEFAULT_SHARE)))
+        return default_budget(source_tokens)
     try:
         amount, is_share = parse_budget(str(spec))
     except ValueError as error:

@@ -1,29 +1,35 @@
 """A bundle as the text to paste, in the form that each vendor advises for long context."""
 
 import re
+import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count, groupby
+from collections.abc import Iterator
+from itertools import count
 
-from bundles.model import Bundle, Item, Target
+from bundles.dialogue import Works, dialogue, place_of
+from bundles.model import Bundle, Item, Source, Target
+from bundles.statements import item_text, name_lines, statement_lines
+from bundles.text import CONTROL, is_named_in, one_line
 from bundles.wording import (
-    ATTACHMENT,
-    BRACKET_CHARS,
+    CONVERSATION,
+    CUT,
+    EARLIER,
     END,
-    JOIN,
-    LEFT_OUT,
     OUTER_TAG,
     SECTIONS,
-    SPEAKERS,
-    TAKEN_UP,
+    STOP,
     TITLE,
     UNVERIFIED,
+    WORK,
     section_of,
     tag_of,
 )
 
-_PREAMBLE = "Excerpts from my earlier AI chat. Carry on as if you had been there. [n] is the turn; later turns win."
-_AGENT_PREAMBLE = "Excerpts from an earlier AI session, as background for this work. [n] is the turn; later turns win."
+__all__ = ["is_named_in", "item_text", "one_line", "paste_warning", "render"]
+
+_OPENING = "Excerpts from my earlier AI chat. Carry on as if you had been there."
+_AGENT_OPENING = "Excerpts from an earlier AI session, as background for this work."
+_LEGEND = f"[n] is the turn, {CUT} a cut; later turns win."
 _CLOSINGS: dict[Target, str] = {
     "chatgpt": "Keep to the decisions and preferences above, and carry on from where we stopped.",
     "claude": "Keep to the decisions and preferences above, and carry on from where we stopped.",
@@ -37,26 +43,23 @@ _PASTE_LIMITS: dict[Target, tuple[int, str]] = {
 }
 _TITLE_CHARS = 80
 _MAX_TURNS_SHOWN = 3
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def render(bundle: Bundle, target: Target | None = None) -> str:
-    """The selected, active items. Text from the conversation is confined to one line or one fence."""
+    """The selected, active items. Text from the conversation cannot break out of its part."""
     target = target or bundle.target
     sections = _sections(bundle)
-    title = f"{TITLE}: {one_line(bundle.title)[:_TITLE_CHARS]}"
-    if len(bundle.sources) > 1:
-        chats = (f"{letter}: {one_line(s.title)[:_TITLE_CHARS]}" for s, letter in zip(bundle.sources, _letters()))  # noqa: B905
-        title += f" (chats {'; '.join(chats)})"
+    title = f"{TITLE}: {one_line(bundle.title).removeprefix(f'{TITLE}: ')[:_TITLE_CHARS]}{_chats(bundle.sources)}"
+    preamble = " ".join([_AGENT_OPENING if target == "agents" else _OPENING, _LEGEND, *_remarks(bundle, target)])
     if target == "claude":
-        lines = _tagged(title, sections)
+        lines = [title, preamble, *_tagged(f"{title} {preamble}", sections)]
     else:
         marks = "##" if target == "agents" else "#"
-        lines = [f"{marks} {title}", _AGENT_PREAMBLE if target == "agents" else _PREAMBLE]
+        lines = [f"{marks} {title}", preamble]
         for name, body in sections.items():
             lines += [f"{marks}# {name}", *body]
-    lines.append(f"{END} {_CLOSINGS.get(target, '')}".strip())
-    return _CONTROL.sub("", "\n".join(lines))
+    closing = f"Next: {one_line(bundle.next)}" if bundle.next else _CLOSINGS.get(target, "")
+    return CONTROL.sub("", "\n".join([*lines, f"{END} {closing}".strip()]))
 
 
 def paste_warning(text: str, target: Target) -> str | None:
@@ -64,116 +67,67 @@ def paste_warning(text: str, target: Target) -> str | None:
     size = len(text.encode()) if target == "agents" else len(text)
     if not limit or size <= limit:
         return None
-    return f"The text has {len(text):,} characters. {consequence}, or lower --budget."
-
-
-def one_line(text: str) -> str:
-    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
-
-
-def item_text(item: Item) -> str:
-    """What is printed for an item, less its turns."""
-    if item.kind == "code":
-        return _work(item)
-    text = one_line(item.text)
-    if item.kind == "entity":
-        return text
-    if item.kind == "decision":
-        text = text if item.label == TAKEN_UP else f"DECIDED: {text}"
-        if item.rejected:
-            text = f"{text.removesuffix('.')}, REJECTED: {'; '.join(map(one_line, item.rejected))}"
-        if item.reason and item.reason not in item.text:
-            text = f"{text.removesuffix('.')}, REASON: {one_line(item.reason)}"
-    qualifiers = _qualifiers(item, "" if item.kind == "goal" and section_of(item) == "Notes" else item.label)
-    return f"({qualifiers}) {text}" if qualifiers else text
-
-
-def is_named_in(name: str, text: str) -> bool:
-    """Whether `name` stands in `text` as itself, and not only inside a longer identifier."""
-    start = text.find(name)
-    while start >= 0:
-        neighbours = text[max(0, start - 1) : start] + text[start + len(name) : start + len(name) + 1]
-        if not any(character.isascii() and (character.isalnum() or character == "_") for character in neighbours):
-            return True
-        start = text.find(name, start + 1)
-    return False
-
-
-def always_listed(entity: Item) -> bool:
-    return entity.pinned or entity.label == ATTACHMENT or (entity.label == "file" and entity.origin != "assistant")
-
-
-def _qualifiers(item: Item, label: str) -> str:
-    return ", ".join(filter(None, [one_line(label), UNVERIFIED if item.origin == "carried" else ""]))
-
-
-def _work(item: Item) -> str:
-    name = _qualifiers(item, item.label or "untitled")
-    if item.abridged:
-        return f"{name} ({LEFT_OUT}): {one_line(item.outline)}"
-    code = _CONTROL.sub("", item.text)
-    marks = "`" * max((len(run) + 1 for run in re.findall(r"`{3,}", code)), default=3)
-    return f"{name}:\n{marks}{re.sub(r'[^A-Za-z0-9+#.-]', '', item.language)}\n{code}\n{marks}"
+    return f"The text has {len(text):,} characters. {consequence}, or lower the budget."
 
 
 def _letters() -> Iterator[str]:
     return (chr(ord("A") + number % 26) * (number // 26 + 1) for number in count())
 
 
+def _chats(sources: list[Source]) -> str:
+    if len(sources) < 2:
+        return ""
+    chats = sorted(zip(sources, _letters(), strict=False), key=lambda chat: chat[0].updated or 0)
+    order = "oldest first" if all(source.updated for source in sources) else "taken in this order"
+    listed = "; ".join(f"{letter}: {one_line(source.title)[:_TITLE_CHARS]}" for source, letter in chats)
+    return f" (chats {order}, and the later wins: {listed})"
+
+
+def _remarks(bundle: Bundle, target: Target) -> Iterator[str]:
+    if any(item.origin == "carried" and item.excerpt and item.selected for item in bundle.items):
+        yield f"What stands under {EARLIER} is {UNVERIFIED}."
+    if missing := [one_line(what) for source in bundle.sources for what in source.missing]:
+        yield f"Missing from this record: {'; '.join(missing)}."
+    if bundle.transcript:
+        yield f"The whole chat is in {one_line(bundle.transcript)}, attached, with the same turn numbers."
+    for source in bundle.sources:
+        if source.reachable and (source.agent or target == "agents"):
+            yield f"`toffee turns {shlex.quote(one_line(source.id))} N` prints turn N in full."
+
+
 def _sections(bundle: Bundle) -> dict[str, list[str]]:
     order = {source.id: position for position, source in enumerate(bundle.sources)}
     letters = dict(zip(order, _letters(), strict=False)) if len(order) > 1 else {}
 
-    def place(item: Item) -> str:
+    def cite(item: Item) -> str:
         turns = item.turns if len(item.turns) <= _MAX_TURNS_SHOWN else [item.turns[0], item.turns[-1]]
         return f"[{letters.get(item.source, '')}{','.join(map(str, turns)) or '-'}]"
 
-    def position(item: Item) -> tuple[int, int, int]:
-        return order.get(item.source, 0), max(item.turns, default=0), item.passages[0].start if item.passages else 0
+    def position(item: Item) -> tuple[int, ...]:
+        start = place_of(item).number if item.excerpt else item.passages[0].start if item.passages else 0
+        return order.get(item.source, 0), not item.order, item.order, max(item.turns, default=0), start
 
-    grouped: dict[str, list[Item]] = defaultdict(list)
-    for item in sorted((item for item in bundle.items if item.selected and item.status == "active"), key=position):
-        grouped[section_of(item)].append(item)
-    names, notes = grouped.pop("Names", []), grouped.pop("Notes", [])
-    bodies = {name: [f"{place(item)} {item_text(item)}" for item in items] for name, items in grouped.items()}
-    bodies["Notes"] = [
-        f"{turns} {f'{speaker}: ' if speaker else ''}{_note_line(items)}"
-        for (turns, speaker), items in groupby(notes, lambda item: (place(item), SPEAKERS.get(item.origin)))
-    ]
-    bodies["Names"] = _name_lines(names, "\n".join(line for body in bodies.values() for line in body))
+    excerpts: dict[str, list[Item]] = defaultdict(list)
+    statements: dict[str, list[Item]] = defaultdict(list)
+    for item in sorted(bundle.items, key=position):
+        if item.status == "active" and not item.likely and (item.selected or item.excerpt):
+            (excerpts if item.excerpt else statements)[section_of(item)].append(item)
+    works = Works(work for work in statements[WORK] if not work.abridged)
+    names = statements.pop("Names", [])
+    bodies = {name: dialogue(excerpts[name], works, cite) for name in (EARLIER, CONVERSATION, STOP)}
+    for name, items in statements.items():
+        bodies[name] = bodies.get(name, []) + statement_lines(items, cite)
+    bodies["Names"] = name_lines(names, "\n".join(line for body in bodies.values() for line in body))
     return {name: bodies[name] for name in SECTIONS if bodies.get(name)}
 
 
-def _note_line(notes: Iterable[Item]) -> str:
-    """A sentence may be selected alone, and again with the sentence that follows it."""
-    texts = list(map(item_text, notes))
-    kept = (
-        text
-        for at, text in enumerate(texts)
-        if not any(other.startswith(f"{text} ") for other in texts[max(0, at - 1) : at + 2])
-    )
-    return JOIN.join(kept)
-
-
-def _name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
-    by_type: dict[str, dict[str, None]] = defaultdict(dict)
-    listed = [entity for entity in entities if always_listed(entity) or not is_named_in(entity.text, other_text)]
-    phrases = "\n".join(["", *(entity.text for entity in listed if " " in entity.text or "/" in entity.text), ""])
-    for entity in listed:
-        # "Textract" adds nothing beside "Amazon Textract".
-        others = phrases.replace(f"\n{entity.text}\n", "\n")
-        if entity.pinned or entity.label == ATTACHMENT or not is_named_in(entity.text, others):
-            by_type[one_line(entity.label.replace("]", ""))[:BRACKET_CHARS] or "concept"][item_text(entity)] = None
-    return [f"[{label}] {', '.join(names)}" for label, names in sorted(by_type.items())]
-
-
-def _tagged(title: str, sections: dict[str, list[str]]) -> list[str]:
+def _tagged(header: str, sections: dict[str, list[str]]) -> Iterator[str]:
     # Escaping would alter code, so the tags take a suffix that the content does not use.
-    content = "\n".join([title, *(line for body in sections.values() for line in body)]).lower()
+    content = "\n".join([header, *(line for body in sections.values() for line in body)]).lower()
     names = "|".join([OUTER_TAG, *map(tag_of, SECTIONS)])
     taken = set(re.findall(rf"</? ?(?:{names})(\d*)\b", content))
     suffix = next(suffix for suffix in (str(number or "") for number in count()) if suffix not in taken)
-    lines = [title, _PREAMBLE, f"<{OUTER_TAG}{suffix}>"]
+    yield f"<{OUTER_TAG}{suffix}>"
     for name, body in sections.items():
-        lines += [f"<{tag_of(name)}{suffix}>", *body, f"</{tag_of(name)}{suffix}>"]
-    return [*lines, f"</{OUTER_TAG}{suffix}>"]
+        yield from (f"<{tag_of(name)}{suffix}>", *body, f"</{tag_of(name)}{suffix}>")
+    yield f"</{OUTER_TAG}{suffix}>"

@@ -1,61 +1,96 @@
-"""Join the items of several conversations: repeats merge, and where they disagree the newer wins."""
+"""Join what several conversations, or a conversation and a pasted bundle, say: repeats merge, and the newer wins."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from bundles.model import Item
-from bundles.wording import LAST_REQUEST
 from pipeline.draft import Draft
-from pipeline.stages.decisions.supersede import is_choice, supersede
-from pipeline.text.cues import lexicon_for
-from pipeline.text.words import words_of
+from pipeline.stages.decisions.reopening import reopened_by
+from pipeline.text.words import likeness, words_of
 
-_REPEAT_BOOST = 1.3
+_CLAIMS = ("decision", "preference", "goal")
+_SAME_WORK = 0.6
+_OLDER_CHAT_SHARE = 0.85
+_OLDER_STOP = 1.0
+
+
+def oldest_first(drafts: Sequence[Draft]) -> list[Draft]:
+    return sorted(drafts, key=lambda draft: draft.source.updated or 0)
 
 
 def merge(drafts: Sequence[Draft]) -> list[Item]:
-    """Copies of the drafts' items. A conflict is a superseded item whose replacement has another source."""
-    if len(drafts) == 1:
-        return [replace(item) for item in drafts[0].items]
-    oldest_first = sorted(drafts, key=lambda draft: draft.source.updated or 0)
-    items = [
-        replace(item) for draft in oldest_first for item in sorted(draft.items, key=lambda i: max(i.turns, default=0))
-    ]
-    newest = oldest_first[-1].source.id
-    items = _without_repeats(
-        [item for item in items if item.source == newest or not item.label.startswith(LAST_REQUEST)]
-    )
-    decisions = [item for item in items if is_choice(item)]
-    supersede(decisions, lexicon_for(item.text for item in decisions), across_chats=True)
-    _retire_older_files(items)
-    return sorted(items, key=lambda item: -item.score)
+    """A conflict is a superseded item whose replacement has another source."""
+    items: list[Item] = []
+    for draft in oldest_first(drafts):
+        older = [_as_older(item) for item in items if item.role != "stop" or item.excerpt]
+        items = [*_beside(older, draft.items, draft), *draft.items]
+    return items if len(drafts) == 1 else sorted(items, key=lambda item: -item.score)
 
 
-def _without_repeats(items: list[Item]) -> list[Item]:
+def retire_replaced(items: list[Item], draft: Draft) -> list[Item]:
+    """Weighs what a pasted bundle carried against what the conversation went on to say."""
+    carried = [item for item in items if item.origin == "carried"]
+    if not carried:
+        return items
+    own = [item for item in items if item.origin != "carried"]
+    pasted_in = max(item.turns[0] for item in carried)
+    later = [item for item in own if max(item.turns, default=0) >= pasted_in]
+    return [*_beside(carried, later, draft, pasted_in), *own]
+
+
+def _as_older(item: Item) -> Item:
+    if not item.excerpt:
+        return item
+    return replace(item, role="", score=round(min(item.score, _OLDER_STOP) * _OLDER_CHAT_SHARE, 5))
+
+
+def _beside(older: list[Item], newer: list[Item], draft: Draft, from_turn: int = 0) -> list[Item]:
+    """The older items, less repeats, and marked where the newer conversation replaces or reopens them."""
+    standing = [item for item in newer if item.status == "active" and not (item.excerpt or item.likely)]
     # By words, never by similarity: "use MongoDB" and "do not use MongoDB" are very similar.
-    latest: dict[tuple[str, str], Item] = {}
-    renamed: dict[str, str] = {}
-    for item in items:
-        wording = item.text if item.kind in ("code", "entity") else " ".join(words_of(item.text))
-        key = (item.kind, wording if item.status == "active" else item.id)
-        if twin := latest.pop(key, None):
-            item.score = round(max(item.score, twin.score) * _REPEAT_BOOST, 7)
-            item.rejected, item.reason = item.rejected or twin.rejected, item.reason or twin.reason
-            renamed[twin.id] = item.id
-        latest[key] = item
-    for item in latest.values():
-        while renamed.get(item.superseded_by, item.superseded_by) != item.superseded_by:
-            item.superseded_by = renamed[item.superseded_by]
-    return list(latest.values())
+    repeated = set(map(_wording, standing))
+    kept = []
+    for item in older:
+        if item.excerpt or item.likely or item.status != "active":
+            kept.append(item)
+        elif _wording(item) in repeated:
+            continue
+        elif item.kind == "code":
+            kept.append(_superseded(item, _later_version(item, standing, draft)))
+        else:
+            kept.append(_reconsidered(item, standing, draft, from_turn) if item.kind in _CLAIMS else item)
+    return kept
 
 
-def _retire_older_files(items: list[Item]) -> None:
-    files: dict[str, Item] = {}
-    for item in items:
-        is_whole_file = item.kind == "code" and item.status == "active" and "." in item.label and " " not in item.label
-        if is_whole_file:
-            older = files.get(item.label)
-            if older and older.source != item.source and len(item.text) * 2 > len(older.text):
-                older.status, older.superseded_by = "superseded", item.id
-            files[item.label] = item
+def _wording(item: Item) -> tuple[str, str]:
+    return item.kind, item.text if item.kind in ("code", "entity") else " ".join(words_of(item.text))
+
+
+def _superseded(item: Item, by: Item | None) -> Item:
+    return replace(item, status="superseded", superseded_by=by.id, score=0.0) if by else item
+
+
+def _later_version(work: Item, newer: list[Item], draft: Draft) -> Item | None:
+    terms = draft.lexicon.terms(work.text)
+    for other in newer:
+        if other.kind == "code" and not other.part and len(other.text) * 2 > len(work.text):
+            is_same_file = "." in work.name and " " not in work.name and work.name == other.name
+            if is_same_file or likeness(terms, draft.lexicon.terms(other.text)) >= _SAME_WORK:
+                return other
+    return None
+
+
+def _reconsidered(claim: Item, newer: list[Item], draft: Draft, from_turn: int) -> Item:
+    """Replaced by a decision that turns it down by name; if only reopened, it becomes a note."""
+    lexicon = draft.lexicon
+    rivals = lexicon.terms(" ".join(claim.rejected))
+    subject = lexicon.terms(lexicon.pattern("<choosing>").sub(" ", claim.text)) - rivals
+    for other in newer:
+        turned_down = lexicon.terms(" ".join(other.rejected))
+        if other.kind == "decision" and turned_down and turned_down <= subject:
+            return _superseded(claim, other)
+    later = [exchange for exchange in draft.exchanges if exchange.said and exchange.said[0].turn >= from_turn]
+    if claim.kind == "goal" or not reopened_by(subject, rivals, later):
+        return claim
+    return replace(claim, role="request", note=f"earlier {claim.kind}, which came up again later", kind="fact")

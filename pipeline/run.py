@@ -6,6 +6,7 @@ from bundles.model import Source
 from parsers.model import Conversation
 from pipeline.draft import Draft, Model
 from pipeline.errors import PipelineError
+from pipeline.redacted import Redacted, redacted
 from pipeline.stages import entities, knowledge, preferences, ranking
 from pipeline.stages.code import stage as code
 from pipeline.stages.decisions import stage as decisions
@@ -25,28 +26,42 @@ STAGES: tuple[Callable[[Draft], None], ...] = (
 )
 
 
-def new_draft(conversation: Conversation, turns: range | None = None) -> Draft:
-    turns = range(len(conversation.turns)) if turns is None else turns
-    chosen = [turn for turn in conversation.turns[turns.start : turns.stop] if turn.role != "tool"]
-    if sum(len(turn.content) for turn in chosen) > MAX_CHARS:
-        raise PipelineError(f"The conversation has over {MAX_CHARS:,} characters. Pack a part of it with --turns A:B.")
+def check_size(conversation: Conversation, turns: range | None) -> None:
+    chosen = conversation.turns[turns.start : turns.stop] if turns else conversation.turns
+    if sum(len(turn.content) for turn in chosen if turn.role != "tool") > MAX_CHARS:
+        raise PipelineError(f"The conversation has over {MAX_CHARS:,} characters. Pack a range of its turns.")
+
+
+def new_draft(conversation: Conversation | Redacted, turns: range | None = None) -> Draft:
+    if isinstance(conversation, Conversation):
+        check_size(conversation, turns)
+        conversation = redacted(conversation)
+    shown = conversation.conversation
+    turns = range(len(shown.turns)) if turns is None else turns
     source = Source(
-        id=conversation.id, platform=conversation.platform, title=conversation.title, updated=conversation.updated
+        id=shown.id,
+        platform=shown.platform,
+        title=shown.title,
+        updated=shown.updated,
+        turns=(turns.start, turns.stop),
+        missing=list(shown.missing),
+        agent=bool(shown.directory) or any(turn.tool and turn.tool.changed for turn in shown.turns),
     )
-    return Draft(conversation, source, lexicon_for(turn.content for turn in chosen), turns)
+    spoken = (turn.content for turn in shown.turns[turns.start : turns.stop] if turn.role != "tool")
+    return Draft(conversation, source, lexicon_for(spoken), turns)
 
 
 def extract(
-    conversation: Conversation,
+    conversation: Conversation | Redacted,
     *,
-    focus: str = "",
     turns: range | None = None,
-    redact: bool = True,
     model: Model | None = None,
     weights: Mapping[str, float] | None = None,
+    withhold: Callable[[Conversation], Conversation] | None = None,
 ) -> Draft:
+    """A conversation is redacted first, unless it comes as a view. `withhold` blanks what no model may be sent."""
     draft = new_draft(conversation, turns)
-    draft.focus, draft.redact, draft.model, draft.weights = focus, redact, model, weights or {}
+    draft.model, draft.weights, draft.withhold = model, weights or {}, withhold or draft.withhold
     for stage in STAGES:
         stage(draft)
     draft.analyses.clear()

@@ -1,86 +1,78 @@
-"""Labelled conversations.
-
-The labels in training/labels/ are model-labelled. They hold positions only: each key is [turn, start, end] in the
-conversation, which for outside text is read from the data folder.
-"""
+"""Conversations with model-labelled spans, from the data folder, as rows for the scorers."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from parsers.model import Conversation, Turn
+import numpy as np
 
-HERE = Path(__file__).parent
-# Kept unread, and out of the weights, as a check against overfitting.
-HELD_OUT = frozenset(
-    {
-        "architecture-03",
-        "architecture-07",
-        "data-05",
-        "debugging-07",
-        "learning-07",
-        "research-03",
-        "writing-03",
-        "writing-07",
-    }
-)
-_PERMISSIVE_LICENCES = ("MIT", "CC-BY-4.0", "ODC-BY", "Unlicense")
-_PERMISSIVE_OWNERS = ("pkuppens/", "szpnygo/", "cybersaksham/", "closup/", "kekyo/", "syntaxandempathy/")
+from parsers.model import Conversation, Turn
+from pipeline.draft import Draft
+from pipeline.redacted import Redacted
+from pipeline.run import new_draft
+from pipeline.scoring.worth import worth_features
+from pipeline.stages.parse import stage as parse
+
+CLAIMS = ("decision", "preference", "goal", "fact")
+_TIERS = {"tier1": 1.0, "tier2": 0.7, "tier3": 0.4}
 
 
 @dataclass
 class Example:
-    group: str  # "eval", "held-out", "corpus" or "written"
-    kind: str
+    owner: str  # conversations of one owner resemble each other, so they share a fold
+    is_for_evaluation: bool
     conversation: Conversation
-    gold: dict[str, Any]
-    trainable: bool
+    spans: dict[str, Any]
 
 
-def examples(data: Path) -> list[Example]:
-    found = []
-    rows = [line.split("\t") for line in (data / "eval" / "SOURCES.tsv").read_text(encoding="utf-8").splitlines()[1:]]
-    for name, *_, licence in rows:
-        chat, gold = (json.loads((data / "eval" / part / f"{name}.json").read_bytes()) for part in ("conv", "gold"))
-        trainable = licence.startswith(_PERMISSIVE_LICENCES) and name not in HELD_OUT
-        found.append(
-            Example("held-out" if name in HELD_OUT else "eval", chat["kind"], _conversation(chat), gold, trainable)
-        )
-    corpus = {
-        row["id"]: row for row in map(json.loads, (data / "corpus" / "conversations.jsonl").read_bytes().splitlines())
-    }
-    for path in sorted((HERE / "labels").glob("*.json")):
-        chat = corpus.get(path.stem) or json.loads((HERE / "written" / path.name).read_bytes())
-        origin = chat.get("origin", "")
-        labels = json.loads(path.read_bytes())
-        trainable = not origin or origin.startswith(_PERMISSIVE_OWNERS) or "wildchat" in origin
-        gold = _spelled_out(labels, [message["content"] for message in chat["messages"]])
-        found.append(Example("corpus" if origin else "written", labels["kind"], _conversation(chat), gold, trainable))
-    return found
+@dataclass
+class Rows:
+    columns: dict[str, np.ndarray]
+    targets: dict[str, np.ndarray]
 
 
-def _conversation(chat: dict[str, Any]) -> Conversation:
+def conversation_of(chat: dict[str, Any]) -> Conversation:
     turns = [Turn(message["role"], message["content"], index) for index, message in enumerate(chat["messages"])]
     return Conversation(chat["id"], chat["title"] or "", "messages", turns)
 
 
-def _spelled_out(labels: dict[str, Any], turns: list[str]) -> dict[str, Any]:
-    """Positions back to words, in the form that the scorer takes."""
+def examples(data: Path) -> Iterator[Example]:
+    """Without LMSYS's conversations, whose licence allows no weights."""
+    evaluated = [json.loads(path.read_bytes()) for part in ("conv", "recent") for path in (data / "eval" / part).iterdir()]
+    corpus = [
+        json.loads(line)
+        for name in ("conversations", "recent")
+        for line in (data / "corpus" / f"{name}.jsonl").read_bytes().splitlines()
+    ]
+    chats, kept_out = {chat["id"]: chat for chat in evaluated + corpus}, {chat["id"] for chat in evaluated}
+    for spans in map(json.loads, (data / "corpus" / "spans.jsonl").read_bytes().splitlines()):
+        chat = chats[spans["id"]]
+        origin = chat.get("origin", "")
+        if "Convo-topo" not in origin or "wildchat" in origin:
+            owner = origin.partition("/")[0] if chat["id"].startswith("recent") else chat["id"]
+            yield Example(owner, chat["id"] in kept_out, conversation_of(chat), spans)
 
-    def words(spans: list[list[int]]) -> list[str]:
-        return [turns[turn][start:end] for turn, start, end in spans]
 
-    def entry(label: dict[str, Any]) -> dict[str, Any]:
-        keys = {
-            name: [words(group) for group in label[name]] for name in ("keys", "rejected", "reason") if name in label
-        }
-        return label | keys | {"text": " + ".join(group[0] for group in keys["keys"])}
+def rows_of(example: Example) -> Rows:
+    draft = new_draft(Redacted(example.conversation))  # redaction would move the labelled spans
+    parse.run(draft)
+    targets = {kind: covered(draft, example.spans[kind]).round() for kind in CLAIMS}
+    targets["worth"] = np.minimum(1, sum(value * covered(draft, example.spans[tier]) for tier, value in _TIERS.items()))
+    return Rows(worth_features(draft), targets)
 
-    return {
-        **{part: [entry(label) for label in labels[part]] for part in ("items", "minor_decisions", "not_decisions")},
-        "entities": words(labels["entities"]),
-        "work": [
-            work | {name: words(work[name]) for name in ("final_lines", "stale_lines")} for work in labels["work"]
-        ],
-    }
+
+def covered(draft: Draft, spans: list[list[int]]) -> np.ndarray:
+    """For each unit, the share of it that lies in the spans."""
+    by_turn = defaultdict(list)
+    for turn, start, end in spans:
+        by_turn[turn].append((start, end))
+    return np.array(
+        [
+            sum(max(0, min(end, unit.end) - max(start, unit.start)) for start, end in by_turn[unit.turn])
+            / max(1, unit.end - unit.start)
+            for unit in draft.units
+        ]
+    ).clip(0, 1)

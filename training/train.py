@@ -1,92 +1,68 @@
-"""Train the scorers and write their weights: python -m training.train DATA_FOLDER"""
+"""Train the scorers and write their weights: python -m training.train DATA_FOLDER
+
+The conversations of the reader test are left out.
+"""
 
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from sklearn.linear_model import Ridge
+from sklearn.ensemble import HistGradientBoostingClassifier
 
-from pipeline.scoring.scorer import WORD_SCORE, Evidence, Scorer, feature_table
-from training.dataset import examples
-from training.targets import Rows, rows_of
+from pipeline.scoring.scorer import Scorer
+from pipeline.scoring.worth import WORK_FEATURES
+from training.dataset import Rows, examples, rows_of
 
 WEIGHTS = Path(__file__).parents[1] / "assets" / "toffee_assets" / "weights"
-_MIN_CHATS_PER_WORD = 6  # keeps names, and anything else peculiar to one chat, out of the weights
-_WORD_FOLDS = 4
 
 
 class Recipe(NamedTuple):
-    link: Literal["logit", "log"]
     trees: int
     depth: int
     leaf: int
-    word_penalty: float
-    raising: tuple[str, ...] = ()  # features that may only raise the score, which steadies a model with few examples
-    lowering: tuple[str, ...] = ()
 
 
 RECIPES = {
-    "statement": Recipe("log", 130, 4, 20, 4),
-    "choice": Recipe("logit", 160, 5, 15, 2),
-    "preference": Recipe("logit", 100, 3, 15, 2),
-    "goal": Recipe("logit", 100, 3, 15, 3),
-    "note": Recipe("log", 130, 4, 60, 10),
-    "entity": Recipe("logit", 130, 4, 30, 10),
-    "work": Recipe(
-        "logit",
-        170,
-        4,
-        12,
-        6,
-        raising=("progress", "versions", "set_apart", "symbols", "named", "in_last_answer", "answer_like_last"),
-        lowering=(
-            *("exchanges_left", "works_left", "later_peers", "like_later", "within_later", "answer_like_later"),
-            *("broken", "elided", "reaction_failure", "explains", "prompt_is_question", "prompt_ask"),
-        ),
-    ),
+    "worth": Recipe(220, 6, 80),
+    "decision": Recipe(120, 4, 20),
+    "preference": Recipe(70, 3, 15),
+    "goal": Recipe(70, 3, 15),
+    "fact": Recipe(60, 3, 15),
 }
 
 
-def train(chats: list[dict[str, Rows]]) -> dict[str, Scorer]:
-    return {name: _train_one([chat[name] for chat in chats], recipe) for name, recipe in RECIPES.items()}
+def train(name: str, chats: list[Rows]) -> Scorer:
+    """Worth is learned from every unit, and the claims from the person's own sentences."""
+    recipe = RECIPES[name]
+    names = sorted(chats[0].columns.keys() - (set() if name == "worth" else set(WORK_FEATURES)))
+    used = [np.ones_like(chat.columns["said"], bool) if name == "worth" else chat.columns["said"] > 0 for chat in chats]
+    pairs = list(zip(chats, used, strict=True))
+    table = np.vstack([np.column_stack([chat.columns[each][rows] for each in names]) for chat, rows in pairs])
+    targets = np.concatenate([chat.targets[name][rows] for chat, rows in pairs])
+    # A long chat counts for more than a short one, though not in proportion.
+    weights = np.concatenate([np.full(rows.sum(), (rows.sum() + 20) ** -0.5) for rows in used])
+    weights /= weights.mean()
+    # A target between 0 and 1 counts as that much of a yes and the rest of a no.
+    weights = np.concatenate([weights * targets, weights * (1 - targets)])
+    answers, kept = np.repeat([1, 0], len(targets)), weights > 0
+    model = HistGradientBoostingClassifier(
+        max_iter=recipe.trees,
+        max_depth=recipe.depth,
+        min_samples_leaf=recipe.leaf,
+        learning_rate=0.05,
+        l2_regularization=5.0,
+        max_features=0.15,
+        max_bins=48,
+        early_stopping=False,
+        random_state=0,
+    ).fit(np.vstack([table, table]).astype(np.float32)[kept], answers[kept], weights[kept])
+    return _exported(model, names, recipe.depth)
 
 
-def _train_one(chats: list[Rows], recipe: Recipe) -> Scorer:
-    evidence = [row for chat in chats for row in chat.evidence]
-    targets = np.array([target for chat in chats for target in chat.targets])
-    names = [WORD_SCORE, *sorted({name for row in evidence for name in (*row.features, *row.setting)})]
-    table = feature_table(evidence, names)
-    words, table[:, 0] = _word_weights(chats, evidence, targets, recipe.word_penalty)
-    options = {
-        "max_iter": recipe.trees,
-        "max_depth": recipe.depth,
-        "min_samples_leaf": recipe.leaf,
-        "learning_rate": 0.05,
-        "l2_regularization": 3.0,
-        "max_features": 0.12,
-        "monotonic_cst": [(name in recipe.raising) - (name in recipe.lowering) for name in names],
-        "max_bins": 48,
-        "early_stopping": False,
-        "random_state": 0,
-    }
-    if recipe.link == "log":
-        model = HistGradientBoostingRegressor(loss="poisson", **options).fit(table, targets)
-    else:
-        # A target between 0 and 1 counts as that much of a yes and the rest of a no.
-        weights = np.concatenate([targets, 1 - targets])
-        answers = np.repeat([1, 0], len(targets))
-        used = weights > 0
-        model = HistGradientBoostingClassifier(**options).fit(
-            np.vstack([table, table])[used], answers[used], weights[used]
-        )
-    scorer = Scorer(
-        names, words, recipe.link, float(model._baseline_prediction.item()), recipe.depth, [], [], [], [], [], []
-    )
+def _exported(model: HistGradientBoostingClassifier, names: list[str], depth: int) -> Scorer:
+    scorer = Scorer(names, round(float(model._baseline_prediction.item()), 4), depth, [], [], [], [], [], [])
     for (tree,) in model._predictors:
         root = len(scorer.value)
         scorer.roots.append(root)
@@ -99,35 +75,10 @@ def _train_one(chats: list[Rows], recipe: Recipe) -> Scorer:
     return scorer
 
 
-def _word_weights(
-    chats: list[Rows], evidence: list[Evidence], targets: np.ndarray, penalty: float
-) -> tuple[dict[str, float], np.ndarray]:
-    """The weights, and each row's score from weights that never saw its chat, so that the trees do not overtrust it."""
-    spread = Counter(word for chat in chats for word in {word for row in chat.evidence for word in row.words})
-    vocabulary = {word: at for at, word in enumerate(sorted(w for w, n in spread.items() if n >= _MIN_CHATS_PER_WORD))}
-    cells = [
-        ((len(distinct) + 1) ** -0.5, row, vocabulary[word])
-        for row, distinct in enumerate(set(row.words) for row in evidence)
-        for word in sorted(distinct & vocabulary.keys())
-    ]
-    if not cells:
-        return {}, np.zeros(len(evidence))
-    values, rows, columns = zip(*cells, strict=True)
-    matrix = csr_matrix((values, (rows, columns)), shape=(len(evidence), len(vocabulary)))
-    folds = np.repeat(np.arange(len(chats)) % _WORD_FOLDS, [len(chat.targets) for chat in chats])
-    scores = np.zeros(len(evidence))
-    for fold in range(_WORD_FOLDS):
-        scores[folds == fold] = (
-            matrix[folds == fold] @ Ridge(penalty).fit(matrix[folds != fold], targets[folds != fold]).coef_
-        )
-    weights = Ridge(penalty).fit(matrix, targets).coef_
-    return {word: round(float(weights[at]), 4) for word, at in vocabulary.items() if abs(weights[at]) >= 0.002}, scores
-
-
 def main() -> None:
-    chats = [rows_of(example) for example in examples(Path(sys.argv[1])) if example.trainable]
-    for name, scorer in train(chats).items():
-        (WEIGHTS / f"{name}.json").write_bytes(msgspec.json.encode(scorer) + b"\n")
+    chats = [rows_of(example) for example in examples(Path(sys.argv[1])) if not example.is_for_evaluation]
+    for name in RECIPES:
+        (WEIGHTS / f"{name}.json").write_bytes(msgspec.json.encode(train(name, chats)) + b"\n")
     print(f"Trained on {len(chats)} conversations.")
 
 

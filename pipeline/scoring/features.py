@@ -1,110 +1,117 @@
-"""What the learned scorers are told about any excerpt and the exchange that it stands in."""
+"""What the scorers are told about each unit: its shape, place, cues and the use of its terms, but never its words."""
 
 import re
-from bisect import bisect_right
+from collections.abc import Iterable
 
-from pipeline.analysis import once, usage
-from pipeline.draft import Draft, Exchange, Unit
-from pipeline.text.words import likeness, share_within
+import numpy as np
 
-_NUMBER = re.compile(r"[0-9]+")
-# Each pattern opens with its rarest character, which the regex engine can skip ahead to.
-_IDENTIFIER = re.compile(r"[`_.A-Z](?:(?<=`)|(?<=[a-z][_.])[a-z]{2}|(?<=[a-z][A-Z])|(?<=[A-Z]_)[A-Z])")
-_CAPITALISED = re.compile(r"[A-Z](?<=[a-z,] .)")
-_PROMPT_CUES = ("order", "choose", "produce", "draft", "ask", "change", "failure", "accept", "situation", "how_to")
-_REACTION_CUES = ("accept", "refuse", "failure", "success", "change", "order", "choose", "ask")
-_LOOK_AHEAD = 8  # exchanges
+from pipeline.draft import Draft, Unit, once
+from pipeline.scoring.usage import usage
+from pipeline.stages.decisions.links import links
+from pipeline.text.errors import ERROR
 
-
-@once
-def exchange_features(draft: Draft) -> list[dict[str, float]]:
-    exchanges = draft.exchanges or [Exchange(0)]
-    size = _size(draft.units) + 1
-    of_chat = {
-        "chat_chars": size,
-        "chat_code_share": _size([unit for unit in draft.units if unit.form == "code"]) / size,
-        "chat_said_share": sum(_size(exchange.said) for exchange in exchanges) / size,
-        "chat_order_share": sum(bool(exchange.cues & {"order", "want"}) for exchange in exchanges) / len(exchanges),
-        "chat_question_share": sum("ask" in exchange.cues for exchange in exchanges) / len(exchanges),
-        "chat_personal_share": sum("first_person" in exchange.cues for exchange in exchanges) / len(exchanges),
-    }
-    return [of_chat | _of_exchange(draft, exchange) for exchange in draft.exchanges]
+_FORMS = ("sentence", "item", "heading", "row", "code", "log")
+_OF_PROMPTS = ("order", "produce", "draft", "revise", "ask", "curious", "failure", "accept", "commit", "change")
+_OF_REACTIONS = ("failure", "success", "accept", "adopt", "refuse", "revise", "change", "pleasantry", "choose", "go_on")
+_OF_TERMS = ("new", "ends_here", "said_later", "in_next_answer", "in_last_exchange", "in_next_prompt")
+_COUNTED = {
+    "numbers": re.compile(r"\d[\d.,]*"),
+    "capitals": re.compile(r" [A-ZÀ-ÞА-Я]"),
+    "identifiers": re.compile(r"[_./`][A-Za-z]"),
+    "quotes": re.compile(r"[\"“「]"),
+}
 
 
-def _size(units: list[Unit]) -> int:
-    return sum(len(unit.text) for unit in units)
+def column(values: Iterable[float]) -> np.ndarray:
+    return np.fromiter(values, float)
 
 
-def _of_exchange(draft: Draft, exchange: Exchange) -> dict[str, float]:
-    exchanges, number = draft.exchanges, exchange.number
-    later = exchanges[number + 1 : number + 1 + _LOOK_AHEAD]
-    answer_size = _size(exchange.answer)
-    features: dict[str, float] = {
-        "exchange": number,
-        "exchanges_left": len(exchanges) - 1 - number,
-        "progress": (number + 1) / len(exchanges),
-        "said_chars": _size(exchange.said),
-        "pasted_chars": _size(exchange.prompt) - _size(exchange.said),
-        "prompt_has_log": exchange.has_log,
-        "prompt_is_question": exchange.asks,
-        "answer_chars": answer_size,
-        "answer_code_share": _size([unit for unit in exchange.answer if not unit.is_prose]) / (answer_size + 1),
-        "answer_items": sum(unit.form == "item" for unit in exchange.answer),
-        "answer_reports_change": any("done" in unit.cues for unit in exchange.answer[:3]),
-        "answer_like_previous": likeness(exchange.answer_terms, exchanges[number - 1].answer_terms) if number else 0,
-        "answer_like_later": max((likeness(exchange.answer_terms, other.answer_terms) for other in later), default=0),
-        "answer_like_last": likeness(exchange.answer_terms, exchanges[-1].answer_terms),
-    }
-    features |= {f"prompt_{cue}": 1 for cue in _PROMPT_CUES if cue in exchange.cues}
-    if later:
-        features |= {f"reaction_{cue}": 1 for cue in _REACTION_CUES if cue in later[0].cues}
-        features["reaction_has_log"] = later[0].has_log
-    return features
+def mean_by(groups: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each row, the weighted mean over the rows of its group."""
+    means: np.ndarray = (np.bincount(groups, values * weights) / (np.bincount(groups, weights) + 1e-9))[groups]
+    return means
 
 
 @once
-def _term_features(draft: Draft) -> dict[str, tuple[float, int, int, int, list[int]]]:
-    """For each term: its rarity, its first and last exchange, how many use it, and the prompts that do."""
-    used = usage(draft)
-    table = {}
-    for term, rarity in used.rarity.items():
-        prompts = used.prompts.get(term, [])
-        everywhere = prompts + used.answers.get(term, [])
-        table[term] = (rarity, min(everywhere), max(everywhere), len(everywhere), prompts)
-    return table
+def features(draft: Draft) -> dict[str, np.ndarray]:
+    columns = _shape(draft) | usage(draft).columns()
+    columns |= _cues(draft, columns)
+    turn = np.array([unit.turn for unit in draft.units])
+    columns |= _place(draft, turn, columns["chars"])
+    columns |= {f"turn_{name}": mean_by(turn, columns[name], columns["chars"]) for name in (*_OF_TERMS, "code", "item", "said")}
+    columns["density"] = columns["mass"] / columns["chars"]
+    answered = [unit.number for units in links(draft).answered.values() for unit in units]
+    columns["is_answered"] = np.bincount(answered, minlength=len(turn)).astype(float)
+    columns["is_reply"] = column(unit in links(draft).answered for unit in draft.units)
+    columns["is_pick"] = column(unit in links(draft).picks for unit in draft.units)
+    leads = np.array([unit.lead.number if unit.lead else unit.number for unit in draft.units])
+    columns["children"] = np.bincount(leads, minlength=len(turn)) - (leads == np.arange(len(turn))).astype(float)
+    columns["siblings"] = columns["children"][leads]
+    for name in ("is_answered", "in_next_prompt", "in_prompt", "conclusion", "recommend", "alternatives", "heading"):
+        columns[f"lead_{name}"] = columns[name][leads]
+    return columns
 
 
-def excerpt_features(draft: Draft, exchange: Exchange, text: str, terms: frozenset[str]) -> dict[str, float]:
-    table, number = _term_features(draft), exchange.number
-    weight = new = lasting = in_prompts = asked_later = echoed = 0.0
-    spread = 0
-    for term in terms:
-        rarity, first, last, count, prompts = table[term]
-        weight += rarity
-        spread += count
-        new += rarity * (first == number)
-        lasting += rarity * (first == number < last)
-        if prompts:
-            in_prompts += rarity
-            asked_later += rarity * (bisect_right(prompts, number) < len(prompts))
-            echoed += rarity * (first == number < prompts[0])
-    total = weight or 1.0
+def _shape(draft: Draft) -> dict[str, np.ndarray]:
+    units = draft.units
+    forms = np.array([_FORMS.index(unit.form) for unit in units])
+    chars = column(len(unit.text.encode()) + 1 for unit in units)
+    columns = {form: (forms == number).astype(float) for number, form in enumerate(_FORMS)}
+    columns |= {name: column(len(pattern.findall(unit.text)) for unit in units) / chars for name, pattern in _COUNTED.items()}
+    return columns | {
+        "chars": chars,
+        "said": column(unit.speaker == "user" for unit in units),
+        "pasted": column(unit.speaker == "pasted" for unit in units),
+        "numbered": column(unit.marker.isalnum() for unit in units),
+        "depth": column(unit.depth for unit in units),
+        "quoted": column(unit.quoted for unit in units),
+        "question": column(unit.is_question for unit in units),
+        "colon": column(unit.text.endswith((":", "：")) for unit in units),
+        "bold": column(unit.is_prose and "**" in draft.quote(unit) for unit in units),
+        "error": column(unit.speaker == "pasted" and bool(ERROR.search(unit.text)) for unit in units),
+    }
+
+
+def _cues(draft: Draft, columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    cues = {name: np.zeros(len(draft.units)) for name in draft.lexicon.names}
+    for unit in draft.units:
+        for name in unit.cues:
+            cues[name][unit.number] = 1
+    exchange = np.array([unit.exchange for unit in draft.units])
+
+    def of_exchanges(values: np.ndarray) -> np.ndarray:
+        return np.bincount(exchange, values * columns["said"], len(draft.exchanges) + 1)
+
+    cues |= {f"prompt_{name}": of_exchanges(cues[name])[exchange] > 0 for name in _OF_PROMPTS}
+    cues |= {f"reaction_{name}": of_exchanges(cues[name])[exchange + 1] > 0 for name in _OF_REACTIONS}
+    said_chars = of_exchanges(columns["chars"])
+    return cues | {"prompt_chars": said_chars[exchange], "reaction_chars": said_chars[exchange + 1]}
+
+
+def _place(draft: Draft, turn: np.ndarray, chars: np.ndarray) -> dict[str, np.ndarray]:
+    number = np.arange(len(turn))
+    exchange = np.array([unit.exchange for unit in draft.units])
+    first, last = np.searchsorted(turn, turn), np.searchsorted(turn, turn, "right") - 1
+    before = np.cumsum(chars) - chars
+    turn_chars = np.bincount(turn, chars)[turn]
+    lines = column(_opens_line(draft.units, unit) for unit in draft.units)
+    is_said = column(unit.speaker == "user" for unit in draft.units)
     return {
-        "chars": len(text),
-        "terms": len(terms),
-        "rarity": weight / (len(terms) or 1),
-        "spread": spread / (len(terms) or 1) / len(draft.exchanges),
-        "new": new / total,
-        "new_and_lasting": lasting,
-        "in_prompts": in_prompts / total,
-        "in_later_prompts": asked_later / total,
-        "echoed": echoed,
-        "in_own_prompt": share_within(terms, exchange.prompt_terms),
-        "covers_prompt": share_within(exchange.prompt_terms, terms),
-        "in_code": share_within(terms, usage(draft).in_code),
-        "in_last_answer": share_within(terms, draft.exchanges[-1].answer_terms),
-        "numbers": len(_NUMBER.findall(text)),
-        "identifiers": len(_IDENTIFIER.findall(text)),
-        "names": len(_CAPITALISED.findall(text)),
-        "commas": text.count(","),
+        "exchange": exchange,
+        "exchanges_left": len(draft.exchanges) - 1 - exchange,
+        "progress": (exchange + 1) / len(draft.exchanges),
+        "share_after": 1 - (before[last] + chars[last]) / chars.sum(),
+        "from_start": number - first,
+        "from_end": last - number,
+        "in_turn": (before - before[first]) / turn_chars,
+        "turn_chars": turn_chars,
+        "turn_share": turn_chars / chars.sum(),
+        "opens_line": lines,
+        "chat_chars": np.full(len(turn), chars.sum()),
+        "chat_said": np.full(len(turn), (chars * is_said).sum() / chars.sum()),
     }
+
+
+def _opens_line(units: list[Unit], unit: Unit) -> bool:
+    before = units[unit.number - 1]
+    return (before.turn, before.paragraph) != (unit.turn, unit.paragraph)

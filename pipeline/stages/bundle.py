@@ -2,29 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bundles.budget import resolve_budget
-from bundles.fit import fit
+from bundles.budget import DEFAULT_CEILING, DEFAULT_SHARE, SHARE_WITH_BRIEF, WHOLE_TOKENS, default_budget, resolve_budget
+from bundles.fit import fit, item_cost, within
+from bundles.labels import label_of
 from bundles.model import Bundle, Item, Target
-from bundles.redact import redact
-from bundles.render import is_named_in, render
-from bundles.tokens import count_tokens
-from bundles.wording import ATTACHMENT
 from pipeline.draft import Draft
-from pipeline.merge import merge
+from pipeline.merge import merge, oldest_first
 
-_KEY_ENTITIES = 25
-_TINY_CHAT_TOKENS = 100  # headings and turn marks alone would crowd out the answer
-
-
-class Measures(NamedTuple):
-    tokens_in: int
-    tokens_out: int
-    entity_coverage: float  # of the conversation's best-ranked names, the share that the text holds
-    left_out: int
+_EMPHASIS_BOOST = 3.0
+_HEADER_TOKENS = 250  # with every section's heading, for any target
+_MARK_TOKENS = 8  # the most that a turn number, a speaker or an "unverified" adds to an item
+_BESIDE_BRIEF_TOKENS = 600  # the least room for the last exchange and the work
 
 
 def assemble(
@@ -33,84 +24,54 @@ def assemble(
     *,
     budget: int | str | None = None,
     target: Target = "markdown",
+    emphasis: str = "",
+    next_step: str = "",
+    transcript: str = "",
 ) -> Bundle:
-    """`items` are the reviewed ones, in place of the drafts' own."""
-    items = merge(drafts) if items is None else items
-    # Earlier versions of code serve the review only.
-    items = [item for item in items if item.kind != "code" or item.status == "active"]
-    found = [kind for draft in drafts for kind in draft.redactions]
-    if all(draft.redact for draft in drafts) and redact("\n\n".join(map(_own_words, items)))[1]:
-        items = [_redacted(item, found) for item in items]
-    newest = max(drafts, key=lambda draft: draft.source.updated or 0)
-    bundle = Bundle(
-        title=newest.source.title if len(drafts) == 1 else f"{len(drafts)} chats",
-        created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        engine=newest.model.name if newest.model else "local",
-        redactions=len(found),
-        sources=[draft.source for draft in drafts],
-        items=items,
-    )
+    """`items` are the reviewed ones, in place of the drafts' own. What bears on `emphasis` or `next_step` is favoured.
+
+    The bundle holds no more unprinted text than twice the budget could print.
+    """
+    drafts = oldest_first(drafts)
+    # Candidates, and earlier versions of code, serve the review only.
+    items = [
+        item if item.excerpt else replace(item, label=label_of(item))
+        for item in (merge(drafts) if items is None else items)
+        if not item.likely and (item.kind != "code" or item.status == "active")
+    ]
+    if wanted := drafts[-1].lexicon.terms(f"{emphasis} {next_step}"):
+        items = [_emphasised(item, wanted, drafts[-1]) for item in items]
     tokens = sum(draft.source.tokens for draft in drafts)
-    limit = resolve_budget(budget, tokens)
-    if not budget and (carried := sum(draft.carried_tokens for draft in drafts)):
-        # A pasted bundle is compressed already, and grows by its "unverified" marks.
-        limit = resolve_budget(None, tokens - carried) + carried + 6 * sum(item.origin == "carried" for item in items)
-    elif limit > tokens:
-        # The budget stays on record as it was asked for, since another target's header may need the room.
-        fitted = fit(bundle, min(limit, _no_longer_than_source(bundle, tokens, target)), target)
-        return replace(fitted, budget=limit)
+    limit = resolve_budget(budget, tokens) if budget not in (None, "") else _default(drafts, items, tokens)
+    bundle = Bundle(
+        title=drafts[-1].source.title if len(drafts) == 1 else f"{len(drafts)} chats",
+        created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        engine=drafts[-1].model.name if drafts[-1].model else "local",
+        default_budget=budget in (None, ""),
+        redactions=sum(len({spot.value for spot in draft.view.redactions}) for draft in drafts),
+        next=next_step,
+        transcript=transcript,
+        sources=[draft.source for draft in drafts],
+        items=within(items, 2 * limit),
+    )
     return fit(bundle, limit, target)
 
 
-def _own_words(item: Item) -> str:
-    return "\n\n".join([item.text, item.reason, item.label, item.outline, *item.rejected])
+def _emphasised(item: Item, wanted: frozenset[str], draft: Draft) -> Item:
+    shared = len(wanted & draft.lexicon.terms(item.text))
+    if not shared or item.status != "active":
+        return item
+    return replace(item, score=round(max(item.score, 0.1) * (1 + _EMPHASIS_BOOST * (shared / len(wanted)) ** 0.5), 5))
 
 
-def _redacted(item: Item, found: list[str]) -> Item:
-    """Again, since review and models write text of their own, and dropping markup can uncover a secret."""
+def _default(drafts: Sequence[Draft], items: list[Item], tokens: int) -> int:
+    def room_for(chosen: list[Item]) -> int:
+        return sum(item_cost(item) + _MARK_TOKENS * (not item.place or item.place.first) for item in chosen)
 
-    def clean(text: str) -> str:
-        text, kinds = redact(text) if text else (text, [])
-        found.extend(kinds)
-        return text
-
-    rejected = [clean(text) for text in item.rejected]
-    return replace(
-        item,
-        text=clean(item.text),
-        reason=clean(item.reason),
-        rejected=rejected,
-        label=clean(item.label),
-        outline=clean(item.outline),
-    )
-
-
-def _no_longer_than_source(bundle: Bundle, tokens: int, target: Target) -> int:
-    """The conversation plus the header, though never so little that something essential is lost to the labels."""
-
-    def size(items: list[Item]) -> int:
-        return count_tokens(render(replace(bundle, items=items), target) + "\n")
-
-    def is_essential(item: Item) -> bool:
-        is_detail = item.kind in ("fact", "code") or (item.kind == "entity" and item.label != ATTACHMENT)
-        return item.pinned or item.origin == "carried" or not is_detail
-
-    best_details = [
-        max(details, key=lambda item: item.score)
-        for kind in (("fact", "code") if tokens <= _TINY_CHAT_TOKENS else ())
-        if (details := [item for item in bundle.items if item.kind == kind and item.score and not is_essential(item)])
-    ]
-    essential = [replace(item, selected=True) for item in (*filter(is_essential, bundle.items), *best_details)]
-    return max(size([]) + tokens, size(essential) + len(essential))
-
-
-def measure(bundle: Bundle) -> Measures:
-    text = render(bundle)
-    wanted = [item for item in bundle.items if item.status == "active" and (item.score or item.pinned)]
-    names = sorted((item for item in wanted if item.kind == "entity"), key=lambda item: -item.score)[:_KEY_ENTITIES]
-    return Measures(
-        tokens_in=sum(source.tokens for source in bundle.sources),
-        tokens_out=count_tokens(text),
-        entity_coverage=sum(is_named_in(name.text, text) for name in names) / len(names) if names else 1.0,
-        left_out=sum(not item.selected or item.abridged for item in wanted),
-    )
+    own = tokens - sum(draft.carried_tokens for draft in drafts)
+    if own <= WHOLE_TOKENS:
+        return min(2 * DEFAULT_CEILING, max(WHOLE_TOKENS, _HEADER_TOKENS + room_for(items)))
+    brief = room_for([item for item in items if item.origin == "model"])
+    limit = max(default_budget(own, SHARE_WITH_BRIEF if brief else DEFAULT_SHARE), brief + _BESIDE_BRIEF_TOKENS)
+    # A pasted bundle was cut to size once already.
+    return min(2 * DEFAULT_CEILING, limit + room_for([item for item in items if item.origin == "carried"]))

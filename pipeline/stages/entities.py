@@ -1,98 +1,81 @@
-"""Stage 2: the exact names that the work goes on with, typed."""
+"""Stage 2: the identifiers that the work goes on with, typed, and the files to attach again."""
 
-import string
-from collections import Counter
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from bundles.model import Item, Passage
-from bundles.wording import ATTACHMENT
-from pipeline.analysis import once
-from pipeline.draft import Draft
-from pipeline.scoring import scorer
-from pipeline.scoring.scorer import Evidence
-from pipeline.text.names import Name, lower_case_words, names
+from bundles.model import Passage
+from pipeline.draft import Draft, Unit, once
 
-ENTITY_WORTH = 0.5
-_MIN_CHANCE = 0.025
-_MOST_ENTITIES = 150
-_MOST_IN_SERIES = 2  # of asset1, asset2, asset3 and so on
-# A name takes the type of its first mark here.
-_TYPES = {
-    "url": "url",
-    "file": "file",
-    "route": "api",
-    "table": "table",
-    "library": "library",
-    "function": "function",
-    "called": "function",
-    "constant": "config",
-    "flag": "config",
-    "path": "file",
-}
+_MOST_NAMES = 60
+_EXTENSIONS = (
+    "py|ipynb|js|jsx|mjs|ts|tsx|vue|svelte|json|jsonl|ya?ml|toml|ini|cfg|conf|env|lock|md|txt|rst|tex|html?|s?css|xml"
+    "|csv|tsv|xlsx?|docx?|pptx?|pdf|png|jpe?g|svg|gif|sql|db|sqlite|parquet|sh|bat|ps1|go|rs|java|kt|swift|dart|rb|php"
+    "|c|cpp|h|hpp|cs|csproj|exs?|heex|r|rmd|lua|tf|proto|gradle|log|zip|exe|dll|pem|bas|vb|service|timer|fs|fsx"
+)
+# A word with one of these marks inside it, which passes quickly over the plain words that are most of any text.
+_MARKED_WORD = re.compile(r"(?<![\w./@-])(?:https?://[^\s<>\"'`)\]}，。*]{4,200}|[\w@~-]*+[./_][\w./-]{1,120}+\(?|[A-Z0-9]+_\w+|--[a-z][a-z-]{2,40}|Dockerfile|Makefile)", re.ASCII)
+_SHAPES = re.compile(
+    rf"""(?P<url>https?://.+)
+    | (?P<file>(?:.*/)?[\w.-]*\w\w\.(?:{_EXTENSIONS})|\.env\S*|Dockerfile|Makefile)
+    | (?P<api>/(?:api|v\d)/[\w/-]+)
+    | (?P<config>[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+|--[a-z].*)""",
+    re.VERBOSE,
+)
+_DECLARED = re.compile(
+    r"\b(?:def|function|func|fn|Sub|Function) (?P<function>[A-Za-z]\w{3,})\("
+    r"|(?:^import |^from (?=\S+ import)|\bfrom ['\"]|\brequire\(['\"]|\blibrary\(|\b(?:pip|npm) install )"
+    r"(?P<library>@?[A-Za-z][\w/-]{2,40}+)(?! from|,)"
+    r"|\bCREATE TABLE (?:IF NOT EXISTS )?(?P<table>[A-Za-z_][\w.]{2,60})"
+    r"|\b(?:GET|POST|PUT|PATCH|DELETE) (?P<api>/[\w/{}:-]{2,80})",
+    re.MULTILINE,
+)
+NOT_FILES = {"node.js", "next.js", "vue.js", "react.js", "express.js", "three.js", "chart.js", "d3.js", "nuxt.js"}
+_DECLARING_WORDS = {"def", "function", "func", "fn", "sub", "import", "require", "library", "install", "table"}
+_DECLARING_WORDS |= {"get", "post", "put", "patch", "delete"}
+
+
+@dataclass
+class Name:
+    text: str
+    type: str
+    units: list[Unit] = field(default_factory=list)
 
 
 def run(draft: Draft) -> None:
-    found = names(draft)
-    chances = scorer.predict("entity", [evidence(draft, name) for name in found])
-    series: Counter[str] = Counter()
-    for name, chance in sorted(zip(found, chances, strict=True), key=lambda pair: -pair[1])[:_MOST_ENTITIES]:
-        stem = name.text.rstrip(string.digits)
-        series[stem] += 1
-        if chance >= _MIN_CHANCE and (series[stem] <= _MOST_IN_SERIES or name.typed):
-            label = next((label for mark, label in _TYPES.items() if mark in name.marks), "concept")
-            origin = "user" if name.typed else "assistant"
-            draft.add("entity", name.text, [name.first, name.last], ENTITY_WORTH * chance, label=label, origin=origin)
-    _add_attachments(draft)
-    draft.add_from_model("entity")
+    def importance(name: Name) -> tuple[bool, int, int]:
+        typed = any(unit.speaker == "user" for unit in name.units)
+        return typed, len({unit.turn for unit in name.units}), name.units[-1].number
 
-
-def _add_attachments(draft: Draft) -> None:
-    turns = draft.conversation.turns[draft.turns.start : draft.turns.stop]
-    attached = {name: turn.index for turn in turns if turn.role != "tool" for name in turn.files}
+    for name in sorted(names(draft), key=importance, reverse=True)[:_MOST_NAMES]:
+        typed, turns, _ = importance(name)
+        if typed or turns > 1:
+            units = dict.fromkeys([name.units[0], name.units[-1]])
+            draft.add("entity", name.text, units, type=name.type, origin="user" if typed else "assistant")
+    attached = {name: turn.index for turn in draft.packed_turns if turn.role != "tool" for name in turn.files}
     attached |= {unit.text: unit.turn for unit in draft.units if unit.upload}
-    for name, turn in attached.items():
-        item = Item(
-            kind="entity", text=name, label=ATTACHMENT, source=draft.source.id, turns=[turn], score=ENTITY_WORTH
-        )
-        item.passages = [Passage(turn, 0, 0)]
-        draft.items.append(item)
-
-
-def evidence(draft: Draft, name: Name) -> Evidence:
-    first, last = draft.units[0].turn, draft.units[-1].turn
-    span = last - first + 1
-    features: dict[str, float] = {f"mark_{mark}": 1 for mark in name.marks}
-    said = _said(draft)
-    features |= {
-        "chars": len(name.text),
-        "words": name.text.count(" ") + 1,
-        "capitalised": name.text[:1].isupper(),
-        "also_lower_case": name.text.istitle() and name.text.lower() in lower_case_words(draft),
-        "typed": name.typed,
-        "said": name.text.lower() in said,
-        "explained": name.explained,
-        "in_blocks": name.in_blocks,
-        "turns": len(name.turns),
-        "turn_share": len(name.turns) / span,
-        "first": (name.first.turn - first) / span,
-        "last": (name.last.turn - first) / span,
-        "turns_since": last - name.last.turn,
-        "introduced_by_person": name.first.speaker != "assistant",
-        "first_in_log": name.first.form == "log",
-        "in_title": name.text.lower() in draft.conversation.title.lower(),
-        "rivals": len(names(draft)),
-        "code_share": _code_share(draft),
-    }
-    return Evidence(features, name.text.lower().split())
+    for file, turn in attached.items():
+        draft.add("entity", file, type="file", role="attachment", turns=[turn], passages=[Passage(turn, 0, 0)])
 
 
 @once
-def _said(draft: Draft) -> str:
-    text = "\n".join(unit.text for unit in draft.units if unit.speaker == "user").lower()
-    return text if len(text) <= 12_000 else text[:6000] + text[-6000:]
+def names(draft: Draft) -> list[Name]:
+    found: dict[str, Name] = {}
+    for unit in draft.units:
+        for text, type_name in dict.fromkeys(_mentions(unit)) if unit.form != "log" else ():
+            if "REDACTED" not in text:
+                found.setdefault(text, Name(text, type_name)).units.append(unit)
+    return list(found.values())
 
 
-@once
-def _code_share(draft: Draft) -> float:
-    return sum(len(unit.text) for unit in draft.units if unit.form == "code") / sum(
-        len(unit.text) for unit in draft.units
-    )
+def _mentions(unit: Unit) -> Iterator[tuple[str, str]]:
+    for token in _MARKED_WORD.findall(unit.text):
+        word = token.rstrip("./-,;:").removeprefix("@")
+        if word.lower() in NOT_FILES:
+            yield word, "library"
+        elif (shape := _SHAPES.fullmatch(word)) and shape.lastgroup:
+            yield word, shape.lastgroup
+    if not _DECLARING_WORDS.isdisjoint(unit.words):
+        for declared in _DECLARED.finditer(unit.text):
+            if declared.lastgroup and (declared.lastgroup == "api" or not unit.is_prose):
+                yield declared[declared.lastgroup], declared.lastgroup

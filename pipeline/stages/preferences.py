@@ -1,40 +1,31 @@
-"""Stage 4: how the person likes to work, and the constraints that stand."""
+"""Stage 4: standing wishes and constraints, sure or likely."""
 
-from bundles.model import Item
-from pipeline.acts import statements
 from pipeline.draft import Draft
-from pipeline.grounds import rejected_in
-from pipeline.stages.parse.units import split_turn
+from pipeline.scoring.claims import likeliest
+from pipeline.stages.decisions.sure import is_plain_statement, stands
+from pipeline.stages.parse.sentences import plain
+from pipeline.text.words import share_within
 
-PREFERENCE_WORTH = 1.5
-FROM_INSTRUCTIONS = "custom instructions"
-_OPENING_INSTRUCTIONS = 12  # sentences; what follows in a long project brief is worth less
+_FROM_INSTRUCTIONS = "custom instructions"
+_OPENING_INSTRUCTIONS = 12  # lines; what follows in a long project brief is worth less
+_COVERED = 0.6  # of a rule's terms, in one statement of an AI's brief
 
 
 def run(draft: Draft) -> None:
     for instructions in draft.conversation.instructions:
-        _add_instructions(draft, instructions)
-    if draft.model:
-        draft.add_from_model("preference")
-        return
-    for statement in statements(draft):
-        if statement.act == "preference" and not statement.taken:
-            rejected = rejected_in(draft, statement.text)
-            draft.add(
-                "preference", statement.text, statement.units, PREFERENCE_WORTH + statement.worth, rejected=rejected
-            )
-            statement.taken = True
-
-
-def _add_instructions(draft: Draft, instructions: str) -> None:
-    units = split_turn(instructions, 0, "assistant", 0, len(instructions))
-    paragraphs: dict[int, list[str]] = {}
-    for unit in units:
-        if unit.is_prose and unit.form != "heading":
-            paragraphs.setdefault(unit.paragraph, []).append(unit.text)
-    for position, sentences in enumerate(paragraphs.values()):
-        worth = PREFERENCE_WORTH * len(sentences) / (1 + position // _OPENING_INSTRUCTIONS)
-        text = " ".join(sentences)
-        draft.items.append(
-            Item(kind="preference", text=text, source=draft.source.id, label=FROM_INSTRUCTIONS, score=worth)
-        )
+        for position, line in enumerate(filter(None, map(plain, instructions.split("\n")))):
+            draft.add("preference", line, note=_FROM_INSTRUCTIONS, score=1.5 / (1 + position // _OPENING_INSTRUCTIONS))
+    draft.add_from_model("preference")
+    briefed = [draft.lexicon.terms(item.text) for item in draft.model_items]
+    cited = {passage for item in draft.model_items for passage in item.passages}
+    likely = likeliest(draft, "preference")
+    for unit in (unit for exchange in draft.exchanges for unit in exchange.said):
+        is_sure = "lasting" in unit.cues and is_plain_statement(unit) and "pointer" not in draft.lexicon.cues(unit.words[:6])
+        if not (is_sure or unit in likely) or unit.passage in cited:
+            continue
+        if any(share_within(unit.terms, terms) >= _COVERED for terms in briefed):
+            continue
+        if is_sure and len(unit.terms) > 1 and stands(draft, unit, unit.terms):
+            draft.add("preference", draft.lexicon.without_filler(unit.text), [unit])
+        elif unit in likely:
+            draft.add("preference", unit.text, [unit], likely=True, score=likely[unit])

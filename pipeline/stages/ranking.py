@@ -1,108 +1,140 @@
-"""Stage 7: turn each item's worth into worth per token, given what the better items already say.
-
-Recency, frequency, who spoke and what later turns build on are features of the scorers that gave the worth.
-"""
+"""Stage 7: one worth per token for every item. The scorer's chance comes first; what better items say lowers it."""
 
 import heapq
 from collections import defaultdict
 
+import numpy as np
+from msgspec.structs import replace
+
 from bundles.fit import item_cost
 from bundles.model import Item, Passage, item_id
-from bundles.wording import ASKED, LAST_REQUEST
-from pipeline.analysis import usage
 from pipeline.draft import Draft
-from pipeline.stages.decisions.supersede import is_choice, supersede
+from pipeline.merge import retire_replaced
+from pipeline.scoring.features import column
+from pipeline.scoring.usage import usage
+from pipeline.scoring.worth import worth
+from pipeline.stages.decisions.links import closing_question
 
-_CARRIED_SCORE = 0.1  # already chosen once, and the chat that it came from is gone
-_FOCUS_BOOST = 6.0
-_FILLER_SCORE = 0.001  # below this an item is padding, however much room is left
-_REPEAT_SHARE = 0.85
-_NEIGHBOURS_PER_TERM = 6
+# Scores are chances, so whatever must go in before any excerpt is above 1.
+_STATE, _BRIEF, _STOP, _CHOSEN_WORK = 4.0, 3.0, 2.0, 1.8
+_CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
+_SAID_BONUS = 0.25
+_LAST_ANSWER_BONUS = 0.15
+_WORK_FAVOUR = 1.5  # a piece of work is of use only whole
+_LEAST_WORK = 0.25  # anything less likely is an example, and stays in the dialogue
+_NAME_SHARE = 0.9
+_WORTHLESS = 0.02
+_REPEAT_FLOOR = 0.4  # the share of its worth that a unit keeps if better ones hold all its terms
+_CLOSING_UNITS = 6
+_COMMON = 0.0
 
 
 def run(draft: Draft) -> None:
-    _retire_replaced(draft)
-    items = _distinct(draft.items)
-    active = [item for item in items if item.status == "active"]
-    focus = draft.lexicon.terms(draft.focus)
-    prose = [item for item in active if item.kind not in ("entity", "code")]
-    terms = {
-        item.id: draft.lexicon.terms(" ".join([item.text, *item.rejected, item.reason]))
-        for item in (active if focus else prose)
-    }
-    for item in items:
-        if item.status != "active":
-            item.score = 0.0
+    excerpts = [item for item in draft.found if item.excerpt and item.origin != "carried"]
+    costs = column(map(item_cost, excerpts))
+    chances = worth(draft)
+    places = _Places(draft)
+    scores = {id(item): _work_score(item, chances, costs, places) for item in draft.found if item.kind == "code"}
+    values = _discounted(draft, _favoured(draft, chances, places), costs)
+    for excerpt, value in zip(excerpts, values.tolist(), strict=True):
+        scores[id(excerpt)] = value if value >= _WORTHLESS else 0.0
+    items: dict[str, Item] = {}
+    for found in draft.found:
+        score = scores[id(found)] if id(found) in scores else _statement_score(found, chances, places)
+        if found.kind == "code" and found.status == "active" and not score:
             continue
-        item.score = _CARRIED_SCORE if item.origin == "carried" else item.score / item_cost(item)
-        item.score *= draft.weights.get(item.kind, 1.0)
-        if shared := focus and focus & terms[item.id]:
-            item.score *= 1 + _FOCUS_BOOST * (len(shared) / len(focus)) ** 0.5
-    _discount_repeats(draft, prose, terms)
-    for item in active:
-        is_filler = item.score < _FILLER_SCORE and item.kind in ("fact", "entity")
-        item.score = 0.0 if is_filler else round(item.score, 7)
-    draft.items = sorted((item for item in items if item.score or item.kind != "fact"), key=lambda item: -item.score)
+        weight = 1.0 if found.excerpt or found.likely else draft.weights.get(found.kind, 1.0)
+        item = replace(found, id=found.id or _id(found), score=round(score * weight, 5) * (found.status == "active"))
+        if item.status == "active" or item.id not in items:
+            items[item.id] = item
+    kept = [item for item in items.values() if item.kind != "code" or item.superseded_by in ("", *items)]
+    draft.items = sorted(retire_replaced(kept, draft), key=lambda item: -item.score)
 
 
-def _retire_replaced(draft: Draft) -> None:
-    """Done here because a decision can overturn a preference or part of the goal, which later stages find."""
-    if not draft.model or any(item.origin == "carried" for item in draft.items):
-        choices = [item for item in draft.items if is_choice(item)]
-        supersede(sorted(choices, key=lambda item: max(item.turns, default=-1)), draft.lexicon)
+def _id(item: Item) -> str:
+    return item_id(item.source, item.kind, f"{item.passages[0]}" if item.excerpt else item.text)
 
 
-def _distinct(items: list[Item]) -> list[Item]:
-    """One item for each wording. Said twice, it cites both turns, and its latest state counts."""
-    by_id: dict[str, list[Item]] = defaultdict(list)
-    for item in items:
-        # The last request may repeat a goal word for word, and is still an item of its own.
-        role = LAST_REQUEST if item.label.startswith(LAST_REQUEST) else item.kind
-        item.id = item_id(item.source, role, item.text)
-        if not (item.kind == "code" and item.status != "active" and item.id in by_id):
-            by_id[item.id].append(item)
-    return [_joined(twins) if len(twins) > 1 else twins[0] for twins in by_id.values()]
+class _Places:
+    """Finds the units in a passage."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._units = defaultdict(list)
+        for unit in draft.units:
+            self._units[unit.turn].append(unit)
+
+    def rows(self, passages: list[Passage]) -> list[int]:
+        return [
+            unit.number
+            for passage in passages
+            for unit in self._units.get(passage.turn, ())
+            if unit.start < passage.end and passage.start < unit.end
+        ]
 
 
-def _joined(twins: list[Item]) -> Item:
-    # Asking for the goal again does not make it a passing request.
-    item = next((twin for twin in reversed(twins) if twin.label != ASKED), twins[-1])
-    item.score = max(twin.score for twin in twins)
-    if any(twin.origin == "carried" for twin in twins):
-        item.origin = "carried"
-    if item.kind != "code":
-        item.turns = sorted({turn for twin in twins for turn in twin.turns})
-        item.passages = list(dict.fromkeys(passage for twin in twins for passage in twin.passages))
-    return item
+def _work_score(work: Item, chances: np.ndarray, costs: np.ndarray, places: _Places) -> float:
+    if work.origin in ("carried", "model"):
+        return _CARRIED
+    rows = places.rows(work.passages)
+    chance = float(np.average(chances[rows], weights=costs[rows]))
+    if work.score:  # an AI's brief chose it
+        return _CHOSEN_WORK + chance / 10
+    return chance * _WORK_FAVOUR if chance >= _LEAST_WORK else 0.0
 
 
-def _discount_repeats(draft: Draft, items: list[Item], terms: dict[str, frozenset[str]]) -> None:
-    """Best first; a note loses score for the share of it that one better item, or all of them together, holds."""
+def _statement_score(item: Item, chances: np.ndarray, places: _Places) -> float:
+    if item.origin == "carried":
+        return _CARRIED if item.excerpt or item.kind in ("fact", "entity") else _BRIEF
+    if item.role in ("stop", "attachment"):
+        return _STATE if item.role == "stop" else 1.0
+    if item.kind == "entity":
+        return _NAME_SHARE * float(chances[places.rows(item.passages[-1:])].max())
+    if item.origin == "model":
+        return _BRIEF - 0.5 * (item.kind == "fact")
+    return item.score or _BRIEF
+
+
+def _favoured(draft: Draft, chances: np.ndarray, places: _Places) -> np.ndarray:
+    """The person's own words nearly all, and the last exchange nearly whole."""
+    values = chances + _SAID_BONUS * column(unit.speaker == "user" for unit in draft.units)
+    values *= column(0.3 if unit.interim else 1 for unit in draft.units)
+    weights = np.full(len(values), draft.weights.get("fact", 1.0))
+    for item in draft.found:
+        if item.kind in draft.weights and item.kind not in ("fact", "code") and not item.excerpt:
+            weights[places.rows(item.passages)] = draft.weights[item.kind]
+    for last in draft.exchanges[-1:]:
+        values[[unit.number for unit in last.answer if not unit.interim]] += _LAST_ANSWER_BONUS
+        report = [unit for unit in last.answer if unit.turn == last.answer[-1].turn and unit.is_prose]
+        opening = [unit for unit in report if len(unit.terms) > 2 and "chatter" not in unit.cues][:1] or report[:1]
+        request = (last.said or last.prompt)[: _CLOSING_UNITS // 2] + last.said[-_CLOSING_UNITS // 2 :]
+        ends = [*request, *opening, *filter(None, [closing_question(last)])]
+        values[[unit.number for unit in ends]] = _STOP
+    favoured: np.ndarray = values * weights
+    return favoured
+
+
+def _discounted(draft: Draft, values: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """Best first; a unit loses worth for the share of its terms that the brief or better units hold."""
+    if not draft.units:
+        return values
     used = usage(draft)
-    queue = [(-item.score, position, False) for position, item in enumerate(items)]
+    rarity = dict(zip(used.ids, used.rarity.tolist(), strict=True))
+    masses, worths = used.mass.tolist(), values.tolist()
+    held = set().union(*(draft.lexicon.terms(item.text) for item in draft.model_items if item.kind != "code"))
+    seen: set[str] = set()
+    queue = [(-value, -number) for number, value in enumerate(worths)]
     heapq.heapify(queue)
-    holders: dict[str, list[frozenset[str]]] = defaultdict(list)
-    quoted: set[Passage] = set()
+    result = values.copy()
     while queue:
-        _, position, discounted = heapq.heappop(queue)
-        item = items[position]
-        own = terms[item.id]
-        if item.kind == "fact" and item.origin in ("assistant", "pasted") and own:
-            is_quoted = len(item.passages) <= 2 and quoted.issuperset(item.passages[-1:])
-            if is_quoted or item.score < _FILLER_SCORE:
-                item.score = 0.0
+        _, number = heapq.heappop(queue)
+        unit, value = draft.units[-number], worths[-number]
+        if value < _STOP and unit.speaker != "user":
+            fresh = sum([rarity[term] for term in sorted(unit.terms - held)]) / (masses[-number] or 1)
+            value *= 0 if unit.text in seen and len(unit.terms) > 2 else _REPEAT_FLOOR + (1 - _REPEAT_FLOOR) * fresh
+            if queue and value < -queue[0][0] * 0.95:
+                heapq.heappush(queue, (-value, number))
                 continue
-            near = set().union(*[holders[term][-_NEIGHBOURS_PER_TERM:] for term in own & holders.keys()])
-            repeated = max(map(len, map(own.intersection, near)), default=0) / len(own)
-            if repeated >= _REPEAT_SHARE:
-                item.score = 0.0
-                continue
-            if not discounted:
-                known = used.weight(own & holders.keys()) / used.weight(own)
-                item.score *= (1 - repeated**2) * (1 - 0.6 * known)
-                heapq.heappush(queue, (-item.score, position, True))
-                continue
-        if len(item.passages) <= 2:
-            quoted.update(item.passages)
-        for term in own:
-            holders[term].append(own)
+        result[-number] = value
+        held |= unit.terms
+        seen.add(unit.text)
+    return result

@@ -22,6 +22,7 @@ class Lexicon:
     def __init__(self, languages: tuple[str, ...]) -> None:
         self.languages = languages
         self._files = [tomllib.loads(_sources()[language]) for language in languages]
+        self.names = sorted(self._files[0].keys() - {"stop", "phrases"})
         self.stop = frozenset(word for data in self._files for word in data["stop"].split())
         # "No" is Portuguese for "in the", and "bin" German for "am".
         self._false_friends = frozenset(word for data in self._files[1:] for word in data["stop"].split())
@@ -66,6 +67,12 @@ class Lexicon:
 
     def terms(self, text: str) -> frozenset[str]:
         return terms_of(words_of(text), self.stop)
+
+    def without_filler(self, text: str) -> str:
+        return self.pattern(r"^(?:<filler>[,!，、！]+ *|<opener>,? +){1,4}(?=\w)").sub("", text)
+
+    def clauses(self, text: str) -> list[str]:
+        return [clause for clause in self.pattern(r"(?:[,;](?!\d) ?|[，；、]| [-–—] | <clause_link> )+").split(text) if clause]
 
     def _phrases(self, name: str, position: int | None = None) -> str:
         """A regular expression for one list under [phrases]; it matches nothing where no language has the list."""

@@ -1,14 +1,13 @@
 """Link the versions of one piece of work by name, symbols and similarity."""
 
-from pipeline.analysis import once
-from pipeline.draft import Draft
+from pipeline.draft import Draft, Exchange, once
 from pipeline.stages.code.patches import patched
 from pipeline.stages.code.works import Work, code_lines, works_of
-from pipeline.stages.decisions.outcomes import failure_report
 from pipeline.text.words import likeness, share_within
 
 _LIVE_WORKS = 30  # how many recent pieces a new one is compared with; keeps long chats linear
 _FRAGMENT_SHARE = 0.5
+_GO_ON_TERMS = 5
 
 
 @once
@@ -16,10 +15,15 @@ def linked_works(draft: Draft) -> list[Work]:
     works: list[Work] = []
     live: list[Work] = []
     for exchange in draft.exchanges:
-        if failure_report(draft, exchange):
-            for work in live:
-                work.broken |= work.exchange.number == exchange.number - 1 and work.units[0].speaker == "assistant"
-        for work in works_of(draft, exchange):
+        previous = [work for work in live if work.parts[-1].exchange.number == exchange.number - 1 and not work.is_pasted]
+        # Of several pieces, nothing says which one failed.
+        failed = [work for work in previous if work.is_code and not work.is_command]
+        if len(failed) == 1 and _reports_failure(exchange):
+            failed[0].broken = True
+        new = list(works_of(draft, exchange))
+        if previous and new and _asks_to_go_on(exchange) and _join(previous[-1], new[0]):
+            works.append(new.pop(0))
+        for work in new:
             for earlier in reversed(live):
                 if earlier.is_code != work.is_code or work.replaced_by:
                     continue
@@ -32,6 +36,38 @@ def linked_works(draft: Draft) -> list[Work]:
     for work in works:
         _fall_back(work)
     return works
+
+
+def _reports_failure(exchange: Exchange) -> bool:
+    return any("failure" in unit.cues and not unit.cues & {"if", "success"} for unit in exchange.said[:2])
+
+
+def _asks_to_go_on(exchange: Exchange) -> bool:
+    return "go_on" in exchange.cues and len(exchange.said_terms) <= _GO_ON_TERMS
+
+
+def _join(start: Work, rest: Work) -> bool:
+    """Appends what came after "continue", unless the answer started over or is a new piece."""
+    starts_over = share_within(start.lines, rest.lines) > _FRAGMENT_SHARE
+    if start.is_code != rest.is_code or starts_over or (start.is_code and not start.cut_off):
+        return False
+    head, _, broken_line = start.text.rpartition("\n")
+    opening = rest.text.lstrip()
+    # The answer may take up the line that broke off, repeat some lines before it, or go on in mid-sentence.
+    repeated = start.text.rfind(opening[:40], len(start.text) - len(rest.text)) if len(opening) >= 40 else -1
+    if repeated >= 0 and opening.startswith(start.text[repeated:].rstrip()):
+        start.text = start.text[:repeated] + opening
+    elif broken_line.strip() and opening.startswith(broken_line.strip()):
+        start.text = f"{head}\n{rest.text}"
+    elif start.is_code:
+        start.text += f"\n{rest.text}"
+    else:
+        start.text += f" {opening}" if start.text[-1].isalnum() and opening[0].islower() else f"\n\n{rest.text}"
+    start.terms, start.lines, start.cut_off = start.terms | rest.terms, start.lines | rest.lines, rest.cut_off
+    start.symbols += rest.symbols
+    start.continuations.append(rest)
+    rest.replaced_by = start
+    return True
 
 
 def _link(earlier: Work, later: Work) -> None:
@@ -49,9 +85,10 @@ def _link(earlier: Work, later: Work) -> None:
         later.earlier = later.earlier or earlier
         later.versions = max(later.versions, earlier.versions + 1)
         later.name = later.name or earlier.name
+        later.commissioned |= earlier.commissioned
     elif later.lines <= earlier.lines:
         later.replaced_by = earlier
-    elif later.is_code and later.units[0].speaker == "assistant" and (text := patched(earlier, later)):
+    elif later.is_code and not later.is_pasted and (text := patched(earlier, later)):
         earlier.text, earlier.lines, earlier.terms = text, code_lines(text), earlier.terms | later.terms
         earlier.patches.append(later)
         earlier.broken, later.replaced_by = False, earlier
@@ -94,7 +131,8 @@ def _fall_back(work: Work) -> None:
         and not work.replaced_by
         and earlier
         and not earlier.broken
-        and earlier.units[0].speaker == "assistant"
-        and not work.exchange.asks_for_a_fix
+        and not earlier.is_pasted
+        and not _reports_failure(work.exchange)
+        and not any(unit.form == "log" for unit in work.exchange.prompt)
     ):
         work.replaced_by, earlier.replaced_by = earlier, None

@@ -1,120 +1,119 @@
-"""Replies that choose from a list: "B", "the second one", "the Twilio one"."""
+"""The option that a reply points at: by its key ("B"), its place ("the second one") or its name ("the Twilio one")."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pipeline.draft import Draft, Exchange, Unit
-from pipeline.stages.decisions.proposals import (
-    Menu,
-    Option,
-    menus,
-    recommendation,
-)
-from pipeline.stages.decisions.references import Reference, affirming_clauses, find, is_bare, named, references, settles
+from pipeline.draft import Exchange, Unit
+from pipeline.text.cues import Lexicon
+from pipeline.text.words import words_of
 
-_LOOK_BACK = 3  # exchanges in which "option 2" may still be found
-_MAX_REJECTED = 4
-_REPLY_UNITS = 4
-_COURTESY_TERMS = 3
+_KEYED = r"^(?:(<option>) ?\(?([1-9A-H一二三四五])(?![A-Za-z0-9])[.):：]?|\(?([1-9A-H])(?:[.):：](?!\d)| \|))[ |:–—-]*"
+_NAME_END = re.compile(r": |：| \| | [-–—] |[.!?,] | \(")
+_HAN_DIGITS = str.maketrans("一二三四五", "12345")
+_KEY = r"\(?#?([1-9a-h])\)?"
+_ENDS = r"(?= ?(?:$|[.!。！](?!\d)|<picked>))"
+_ORDINALS = 5
+_NAMING_TERMS = 4
+_NO = {"negation", "refuse", "failure", "if"}
 
 
-@dataclass
-class Pick:
+@dataclass(eq=False)
+class Option:
+    key: str  # its number or letter, in lower case; empty for a bullet
     text: str
-    proposal: list[Unit]
+    unit: Unit
+
+    @property
+    def name(self) -> str:
+        return _NAME_END.split(self.text, maxsplit=1)[0].rstrip(".:： ")
+
+
+@dataclass(eq=False)
+class Menu:
+    options: list[Option] = field(default_factory=list)
+    to_choose_from: bool = False  # put forward as alternatives, unlike the steps of a procedure
+
+
+@dataclass(eq=False)
+class Pick:
     reply: Unit
-    pointer: str = ""  # the words of the reply that stood for the proposal
-    rejected: list[str] = field(default_factory=list)
-    worked: bool = False
-    advice: Unit | None = None  # where the assistant recommended it
-    question: Unit | None = None  # the either-or that it answers
+    option: Option
+    menu: Menu
 
 
-def as_pick(menu: Menu, option: Option, reply: Unit, pointer: str = "", also: tuple[Option, ...] = ()) -> Pick:
-    """The options beside it become the rejected ones, unless there were too many to have been weighed."""
-    others = [other.as_rejected for other in menu.options if other is not option and other not in also]
-    rejected = others if len(others) <= _MAX_REJECTED else []
-    return Pick(option.text, option.units, reply, pointer, rejected, question=menu.question)
-
-
-def from_menus(draft: Draft, exchange: Exchange) -> list[Pick]:
-    previous = draft.exchanges[exchange.number - 1]
-    offered = menus(draft, previous)
-    advice = recommendation(previous)
-    if advised := advice and recommended_option(draft, previous, advice):
-        advised[0].to_choose_from = True
-    chosen: dict[Option, tuple[Menu, Unit, str]] = {}
-
-    def choose(candidates: list[Menu], unit: Unit, pointer: str, reference: Reference) -> None:
-        for menu in candidates:
-            if (option := find(menu, reference)) and not _is_glossed_otherwise(draft, unit, pointer, option):
-                chosen.setdefault(option, (menu, unit, pointer))
-                return
-
-    first = exchange.said[0]
-    if first.marker.isalnum() and not any(unit.marker for unit in exchange.said[1:]) and "curious" not in first.cues:
-        # "B. It is cheaper" was parsed as a list of one.
-        choose([menu for menu in offered if menu.to_choose_from], first, "", first.marker.lower())
-    for unit in exchange.said[:_REPLY_UNITS]:
-        if not _may_pick(exchange, unit, follows_pick=bool(chosen)):
+def menus(lexicon: Lexicon, exchange: Exchange) -> list[Menu]:
+    """The answer's lists, the likeliest to be picked from first: alternatives, then numbered ones, then the last."""
+    found: list[Menu] = []
+    open_menus: dict[tuple[str, int, str], Menu] = {}
+    keyed = lexicon.pattern(_KEYED)
+    is_put_to_choice = any("alternatives" in unit.cues and unit.is_question for unit in exchange.answer[-3:])
+    for unit in exchange.answer:
+        match = keyed.match(unit.text) if unit.is_prose else None
+        is_body_row = unit.form == "row" and unit.lead is not None and unit.lead.form == "row"
+        if unit.interim or not (match or unit.form == "item" or is_body_row):
             continue
-        for clause in affirming_clauses(draft, unit):
-            for pointer, reference in references(draft, unit, clause):
-                # "Start on block number 1" is no pick from whatever list came last.
-                is_plain = is_bare(draft, clause, pointer) or "commit" in unit.cues
-                candidates = [menu for menu in offered if menu.to_choose_from or is_plain]
-                choose([*candidates, *_earlier_menus(draft, exchange, pointer, reference)], unit, pointer, reference)
-            # After one pick, only another question of the same answer is left to be answered by name.
-            answered = [menu for menu, _, _ in chosen.values()]
-            for menu in [*offered, *(_recent_menus(draft, exchange) if settles(draft, clause) else ())]:
-                is_open = not answered or (menu.question and menu not in answered)
-                if is_open and (option := named(draft, menu, unit, clause)):
-                    chosen[option] = (menu, unit, "")
-                    break
-    # "1. Which database?" followed by "1. Postgres" is an answer, not a pick.
-    options = tuple(option for option in chosen if not option.text.endswith(("?", "？")))
-    found = [as_pick(chosen[option][0], option, *chosen[option][1:], options) for option in options]
-    for pick in found:
-        pick.advice = advice if advised and advised[1].units is pick.proposal else None
-    return found
+        key = (match[2] or match[3] if match else unit.marker if unit.marker.isalnum() else "").lower()
+        key = key.translate(_HAN_DIGITS)
+        style = (unit.form, unit.depth, "digit" if key.isdigit() else "letter" if key else str(id(unit.lead)))
+        if style not in open_menus or key in ("1", "a"):
+            is_called_so = bool(match and match[1]) or bool(unit.lead and "alternatives" in unit.lead.cues)
+            open_menus[style] = Menu(to_choose_from=key.isalpha() or is_called_so or is_put_to_choice)
+            found.append(open_menus[style])
+        open_menus[style].options.append(Option(key, unit.text[match.end() if match else 0 :].lstrip(", "), unit))
+    lists = [menu for menu in reversed(found) if len(menu.options) > 1]
+    return sorted(lists, key=lambda menu: (not menu.to_choose_from, not menu.options[0].key))
 
 
-def _may_pick(exchange: Exchange, unit: Unit, follows_pick: bool) -> bool:
-    """A "B." deep in a prompt belongs to a list of the person's own, unless it comes with words that choose."""
-    if "hedge" in unit.cues or ("later" in unit.cues and not unit.cues & {"commit", "accept"} and "," not in unit.text):
-        return False
-    before = exchange.said[: exchange.said.index(unit)]
-    opens = follows_pick or not any(earlier.is_question or len(earlier.terms) > _COURTESY_TERMS for earlier in before)
-    return opens or (len(unit.words) > 1 and not unit.marker and not unit.is_question)
+def picks(lexicon: Lexicon, reply: Unit, offered: list[Menu]) -> list[Pick]:
+    found: dict[Option, Pick] = {}
+    for clause in _affirming_clauses(lexicon, reply):
+        for reference in _references(lexicon, clause):
+            if pick := next((Pick(reply, option, menu) for menu in offered if (option := _at(menu, reference))), None):
+                found.setdefault(pick.option, pick)
+        for menu in () if found else offered:
+            if option := _named(lexicon, menu, clause):
+                found[option] = Pick(reply, option, menu)
+                break
+    return list(found.values())
 
 
-def _is_glossed_otherwise(draft: Draft, unit: Unit, pointer: str, option: Option) -> bool:
-    """ "#2 (Real Estate)" shows which list is meant."""
-    gloss = re.search(rf"{re.escape(pointer)} \(([A-Z][^()]{{2,40}})\)", unit.text) if pointer else None
-    return bool(gloss and not draft.lexicon.terms(gloss[1]) & draft.lexicon.terms(option.text))
+def _affirming_clauses(lexicon: Lexicon, reply: Unit) -> Iterator[str]:
+    """Without those that say no. "B but not the header" still picks B."""
+    for clause in re.split(r"[,;:](?!\d)|[，；、]| [-–—] ", reply.text):
+        head = lexicon.pattern("<but>|<since>|<over>").split(clause, maxsplit=1)[0].strip()
+        if head and not lexicon.cues(words_of(head)) & _NO:
+            yield head
 
 
-def _earlier_menus(draft: Draft, exchange: Exchange, pointer: str, reference: Reference) -> list[Menu]:
-    if not (str(reference).isalpha() or draft.lexicon.pattern("<option>").search(pointer)):
-        return []
-    return _recent_menus(draft, exchange)
+def _references(lexicon: Lexicon, clause: str) -> Iterator[str | int]:
+    """Keys, and positions from 0."""
+    called = r"(?:<option> ?|#)\(?#?([1-9一二三四五]|(?-i:[A-H])|[b-h]|a(?=\W*$))(?![a-zà-ÿ0-9'’]|[.,]\d)"
+    yield from (key.lower().translate(_HAN_DIGITS) for key in lexicon.pattern(called).findall(clause))
+    if bare := lexicon.pattern(rf"^(?:<picking> ?)*{_KEY}(?: ?(?:<and>|&|\+) ?{_KEY})?{_ENDS}").match(clause):
+        yield from (key.lower() for key in bare.groups() if key)
+    for position in (*range(_ORDINALS), -1):
+        ordinal = lexicon.phrases("ordinals", position) if position >= 0 else "<last>"
+        if lexicon.pattern(ordinal).search(clause):
+            pointing = rf"{ordinal} ?(?:<one>|<option>)|(?:<picking> ?)+{ordinal}{_ENDS}|^{ordinal}[.!。]?$"
+            if lexicon.pattern(pointing).search(clause):
+                yield position
 
 
-def _recent_menus(draft: Draft, exchange: Exchange) -> list[Menu]:
-    earlier = draft.exchanges[max(0, exchange.number - 1 - _LOOK_BACK) : exchange.number - 1]
-    return [menu for other in reversed(earlier) for menu in menus(draft, other) if menu.explicit]
+def _at(menu: Menu, reference: str | int) -> Option | None:
+    if isinstance(reference, str):
+        if menu.options[0].key or not reference.isdigit():
+            return next((option for option in menu.options if option.key == reference), None)
+        reference = int(reference) - 1
+    return menu.options[reference] if reference < len(menu.options) else None
 
 
-def recommended_option(draft: Draft, exchange: Exchange, advice: Unit) -> tuple[Menu, Option] | None:
-    """The option that the advice stands in, or else the one that it mentions first."""
-    for menu in menus(draft, exchange):
-        places = {}
-        for option in menu.options:
-            key = rf"(?<!^)\b(?-i:{option.key.upper()})\b(?![.,]\d)|" if option.key and menu.explicit else ""
-            if advice in option.units and not advice.is_question:
-                places[option] = -1
-            elif mention := re.search(key + re.escape(option.name), advice.text, re.IGNORECASE):
-                places[option] = mention.start()
-        if places:
-            return menu, min(places, key=places.__getitem__)
-    return None
+def _named(lexicon: Lexicon, menu: Menu, clause: str) -> Option | None:
+    """The one option whose name holds all that a short clause says, or is held in a clause that chooses."""
+    terms = lexicon.terms(lexicon.pattern("<choosing>|<picked>|<picking>").sub(" ", clause))
+    chooses = bool(lexicon.cues(words_of(clause)) & {"choose", "commit"})
+    if not terms or len(terms) > _NAMING_TERMS * (1 + chooses) or not (chooses or menu.to_choose_from):
+        return None
+    names = {option: lexicon.terms(option.name) for option in menu.options[:12]}
+    fitting = [option for option, name in names.items() if terms <= name or (chooses and name and name <= terms)]
+    return fitting[0] if len(fitting) == 1 else None

@@ -1,42 +1,44 @@
-"""Split one turn into units."""
+"""Split one turn into units. Every character that is not white space or a fence lands in exactly one."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
-from bundles.model import Origin
+from bundles.model import Speaker
 from parsers.fences import code_blocks
-from pipeline.draft import Form, Unit
+from pipeline.draft import Block, Form, Unit
+from pipeline.stages.parse.markdown import PLAIN, Line, outline
 from pipeline.stages.parse.sentences import plain, sentence_spans
-from pipeline.stages.parse.unfenced import runs
+from pipeline.stages.parse.unfenced import LineForm, runs
 
 _OPENING = re.compile(
-    r"(?P<quote>(?: {0,3}> ?){0,5})(?P<indent>[ \t]{0,40})"
-    r"(?:(?P<hashes>#{1,6}) +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,2}[.)）]|\(?[A-Ha-h][.)）])"
-    r"(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
+    r"[ \t>]*+(?:#{1,6} +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,3}[.)）]|\(?[A-Ha-h][.)）])(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
 )
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
-_LABEL = re.compile(r"\*\*([^*]{1,80})\*\*|((?:[^:：.!?`]|`[^`:]{1,40}`){2,60}?)(?:: |：|:$| [-–—] )")
-_NO_WORDS = re.compile(r"[\W_]*")
+_NO_WORDS = re.compile(r"[\s!-/:-@\[-`{-~─-╿…—–·•]*")
+_FEW_LINES = re.compile(r"\s*?[^\S\n]*\S[^\n]{0,500}(?:\n[^\S\n]*\S[^\n]{0,200}(?![^\n])){0,7}")
+_WHOLE_BLOCK_CHARS = 400
 _TAKES_A_LIST = (":", "：")
+_OUTPUT_LANGUAGES = ("", "text", "txt", "plaintext", "console", "log", "output")
 
 
-def split_turn(text: str, turn: int, speaker: Origin, start: int, end: int) -> list[Unit]:
+def split_turn(text: str, turn: int, speaker: Speaker, start: int, end: int) -> list[Unit]:
     """The units of text[start:end]."""
     splitter = _Splitter(text, turn, speaker)
     position = start
-    for block in code_blocks(text[start:end]):
-        splitter.unfenced(position, start + block.start)
-        position = start + block.end
-        is_output = not block.title and [form for form, _, _ in runs(block.code, 0, 2000)].count("log") > 0
-        is_output = is_output and block.language in ("", "text", "txt", "plaintext", "console", "log", "output")
-        if block.code:
-            unit = splitter.block("log" if is_output else "code", start + block.start, position, block.code)
-            unit.language, unit.name, unit.fenced = block.language, block.title, True
+    for fence in code_blocks(text[start:end]):
+        splitter.unfenced(position, start + fence.start)
+        position = start + fence.end
+        is_output = not fence.title and fence.language in _OUTPUT_LANGUAGES
+        is_output = is_output and any(form == "log" for form, _, _ in runs(fence.code, 0, 2000))
+        block = Block(start + fence.start, position, fence.code, fence.language, fence.title, fenced=True)
+        splitter.block("log" if is_output else "code", block)
     splitter.unfenced(position, end)
     return splitter.units
 
 
 class _Splitter:
-    def __init__(self, text: str, turn: int, speaker: Origin) -> None:
+    def __init__(self, text: str, turn: int, speaker: Speaker) -> None:
         self.text, self.turn, self.speaker = text, turn, speaker
         self.units: list[Unit] = []
         self.paragraph = 0
@@ -45,75 +47,90 @@ class _Splitter:
         self.open_items: list[Unit] = []
         self.table_head: Unit | None = None
 
-    def block(self, form: Form, start: int, end: int, content: str) -> Unit:
+    def block(self, form: Form, block: Block) -> None:
         self.paragraph += 1
-        speaker: Origin = "pasted" if self.speaker == "user" else self.speaker
+        speaker: Speaker = "pasted" if self.speaker == "user" else self.speaker
         before = self.units[-1] if self.units and self.units[-1].is_prose else None
-        self.units.append(Unit(self.turn, speaker, form, start, end, content, self.paragraph, lead=before))
-        return self.units[-1]
+        for start, end, lines in _pieces(self.text, block):
+            block.units.append(Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block))
+        self.units += block.units
 
     def unfenced(self, start: int, end: int) -> None:
-        for form, first, last in runs(self.text, start, end):
+        def kind(run: tuple[LineForm, int, int]) -> LineForm:
             # The assistant fences its code, so one odd line of its own is a formula or a remark.
-            if form == "prose" or (self.speaker == "assistant" and "\n" not in self.text[first:last]):
-                self._line(first, last)
-            else:
-                self.block(form, first, last, self.text[first:last])
+            is_odd_line = self.speaker == "assistant" and self.text.find("\n", run[1], run[2]) < 0
+            return "prose" if is_odd_line else run[0]
 
-    def _line(self, start: int, end: int) -> None:
+        for form, group in groupby(runs(self.text, start, end), kind):
+            spans = [(first, last) for _, first, last in group]
+            if form == "prose":
+                lines = outline(self.text, spans[0][0], spans[-1][1])
+                for first, last in spans:
+                    self._line(first, last, lines.get(first, PLAIN))
+            else:
+                for first, last in spans:
+                    self.block(form, Block(first, last, self.text[first:last]))
+
+    def _line(self, start: int, end: int, line: Line) -> None:
         opening = _OPENING.match(self.text, start, end)
         assert opening, "every part of the pattern is optional"
-        start = opening.end()
-        content = self.text[start:end].rstrip()
-        if _NO_WORDS.fullmatch(content):
+        content = self.text[opening.end() : end].rstrip()
+        end = start + len(self.text[start:end].rstrip())
+        start = end - len(self.text[start:end].lstrip())
+        if _NO_WORDS.fullmatch(content) and self.units and self.units[-1].is_prose:
+            self.units[-1].end = end  # a rule, or the line under a table's head
             return
         self.paragraph += 1
         first = len(self.units)
-        if content.startswith("|") and content.count("|") > 2:
-            self._row(start, end, content)
-        elif opening["hashes"] or (not opening["marker"] and _BOLD_LINE.fullmatch(content)):
-            self._heading(start, end, len(opening["hashes"] or "#######"), content)
+        if line.is_row:
+            row = self._add("row", start, end, " | ".join(map(plain, content.strip("|").split("|"))), self.table_head)
+            if line.opens:
+                row.lead, self.table_head = self.heading, row
+        elif line.heading or (not opening["marker"] and _BOLD_LINE.fullmatch(content)):
+            self.heading = self._add("heading", start, end, plain(content), None)
+            self.heading.depth, self.open_items, self.list_lead = line.heading or 7, [], None
         else:
-            self._prose(start, start + len(content), opening["marker"] or "", len(opening["indent"]))
+            self._prose(start, min(opening.end(), end), end, opening["marker"] or "", line)
         for unit in self.units[first:]:
-            unit.quoted = bool(opening["quote"])
+            unit.quoted = line.quoted
 
     def _add(self, form: Form, start: int, end: int, text: str, lead: Unit | None) -> Unit:
         self.units.append(Unit(self.turn, self.speaker, form, start, end, text, self.paragraph, lead=lead))
         return self.units[-1]
 
-    def _row(self, start: int, end: int, content: str) -> None:
-        cells = [plain(cell) for cell in content.strip("|").split("|")]
-        continues = bool(self.units) and self.units[-1].form == "row"
-        row = self._add("row", start, end, " | ".join(cells), self.table_head if continues else None)
-        row.name = cells[0]
-        if not continues:
-            self.table_head = row
-
-    def _heading(self, start: int, end: int, level: int, content: str) -> None:
-        self.heading = self._add("heading", start, end, plain(content), None)
-        self.heading.depth, self.heading.name = level, self.heading.text.rstrip(":：")
-        self.open_items, self.list_lead = [], None
-
-    def _prose(self, start: int, end: int, marker: str, indent: int) -> None:
+    def _prose(self, line_start: int, start: int, end: int, marker: str, line: Line) -> None:
+        # Markdown knows no lettered lists, and takes bullets under a numbered item for a list of their own.
+        depth = 2 * max(line.depth, 1) + (marker in "-*+•")
         if marker:
             if not self.open_items and self.units and self.units[-1].text.endswith(_TAKES_A_LIST):
                 self.list_lead = self.units[-1]
-            # Bullets under a numbered item belong to it even when they are not indented.
-            depth = indent + (marker in "-*+•")
             while self.open_items and self.open_items[-1].depth >= depth:
                 self.open_items.pop()
-        elif not indent:
+        elif not line.depth:
             self.open_items, self.list_lead = [], None
         lead = self.open_items[-1] if self.open_items else self.list_lead or self.heading
-        for first, last in sentence_spans(self.text, start, end):
+        for first, last in list(sentence_spans(self.text, start, end)) or [(start, end)]:
             text = plain(self.text[first:last])
-            if _NO_WORDS.fullmatch(text):
+            if first != start and _NO_WORDS.fullmatch(text):
+                self.units[-1].end = last
                 continue
-            unit = self._add("item" if marker else "sentence", first, last, text, lead)
-            if first == start and (label := _LABEL.match(self.text[first:last])) and (marker or label[1]):
-                unit.name = plain(label[1] or label[2]).rstrip(":：. ")
+            unit = self._add("item" if marker else "sentence", line_start if first == start else first, last, text, lead)
             if marker:
                 unit.marker, unit.depth = marker.strip("().）"), depth
                 self.open_items.append(unit)
                 marker, lead = "", unit
+
+
+def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
+    """A few lines at a time, each piece with the white space before it and its span in the turn."""
+    if not block.text:
+        return
+    pieces = [block.text] if len(block.text) <= _WHOLE_BLOCK_CHARS else _FEW_LINES.findall(block.text)
+    start, position = block.start, text.find("\n", block.start) if block.fenced else block.start
+    for number, piece in enumerate(pieces, 1):
+        # An indented fence's lines stand in the turn with more indentation than they have here.
+        for line in piece.split("\n"):
+            position = max(position, text.find(line.strip(), position, block.end)) + len(line.strip())
+        end = block.end if number == len(pieces) else position
+        yield start, end, piece
+        start = end

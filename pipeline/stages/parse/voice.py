@@ -45,7 +45,7 @@ def _own_paragraphs(paragraphs: list[list[Unit]]) -> Iterator[list[Unit]]:
     for position, paragraph in enumerate(paragraphs):
         first, is_last = paragraph[0], position == len(paragraphs) - 1
         if not first.is_prose:
-            in_output = not first.fenced
+            in_output = not (first.block and first.block.fenced)
             continue
         cues = frozenset().union(*(unit.cues for unit in paragraph))
         asks = any(unit.text.endswith(("?", "？")) for unit in paragraph)
@@ -81,7 +81,7 @@ def _is_furniture(paragraphs: list[list[Unit]], position: int) -> bool:
     """A comment in unfenced code, or what a copied page shows around a prompt: an upload and its type, or "2/2"."""
     unit, around = paragraphs[position][0], [units[0] for units in paragraphs[max(0, position - 1) : position + 2]]
     if unit.form == "heading":
-        return unit.depth == 1 and any(other.form == "code" and not other.fenced for other in around)
+        return unit.depth == 1 and any(other.form == "code" and other.block and not other.block.fenced for other in around)
     is_mark = len(paragraphs) > 1 and len(paragraphs[position]) == 1 and _PAGE_MARK.fullmatch(unit.text)
     return bool(is_mark) or unit.upload or (around[0].upload and _is_file_type(unit))
 

@@ -1,0 +1,90 @@
+"""Wording that leaves no doubt."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from bundles.text import shortened
+from pipeline.draft import Draft, Unit, once
+from pipeline.stages.decisions.picks import Pick
+from pipeline.stages.decisions.reopening import reopened_by
+from pipeline.text.cues import Lexicon
+from pipeline.text.words import words_of
+
+_DOUBT = {"hedge", "if", "later", "curious", "narration"}
+_MOST_CHARS = 300
+_MOST_CHOICE_TERMS = 10
+_MOST_REJECTED_TERMS = 4
+_MOST_LOOKED_AHEAD = 400
+_COMMON_SHARE = 0.3  # a term that more of the prompts use names the whole work, and no one subject
+_OPTION_CHARS = 160
+
+
+class Choice(NamedTuple):
+    text: str
+    rejected: list[str]
+    reason: str
+    subject: frozenset[str]
+
+
+def is_plain_statement(unit: Unit) -> bool:
+    """A whole sentence of the person's own, which neither asks, wavers nor leans on what comes before or after."""
+    is_whole = len(unit.text) <= _MOST_CHARS and not unit.text.endswith((":", "：", ",", "...", "…"))
+    is_own = unit.speaker == "user" and not unit.quoted and unit.form in ("sentence", "item")
+    return is_own and is_whole and not unit.is_question and not unit.cues & _DOUBT
+
+
+def stated_choice(lexicon: Lexicon, unit: Unit) -> Choice:
+    """The sentence, with what it turns down and why where it says so."""
+    text = lexicon.without_filler(unit.text)
+    chosen, *cause = lexicon.pattern(r",? *<since> +").split(text, maxsplit=1)
+    taken, *other = lexicon.pattern(r" *<over> +").split(chosen, maxsplit=1)
+    rejected = [lexicon.clauses(part)[0].rstrip(".!。") for part in other if lexicon.clauses(part)]
+    if not taken or not all(0 < len(lexicon.terms(part)) <= _MOST_REJECTED_TERMS for part in rejected):
+        rejected = []
+    # Where the verb comes last, the words after "instead of" are the choice itself.
+    if rejected and "commit" not in lexicon.cues(words_of(taken)):
+        rejected = []
+    reason = cause[0].rstrip(".!。") if cause and "commit" in lexicon.cues(words_of(chosen)) else ""
+    subject = lexicon.terms(lexicon.pattern("<choosing>").sub(" ", taken if rejected else chosen if reason else text))
+    return Choice(chosen if reason else text, rejected, reason, subject)
+
+
+def picked_choice(lexicon: Lexicon, picks: list[Pick]) -> Choice:
+    text = "; ".join(shortened(pick.option.text.replace(" | ", ", ").rstrip(":： "), _OPTION_CHARS) for pick in picks)
+    subject = frozenset().union(*(lexicon.terms(pick.option.name) for pick in picks))
+    stated = stated_choice(lexicon, picks[0].reply)
+    return Choice(text, stated.rejected, stated.reason, subject)
+
+
+def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool:
+    if not is_plain_statement(unit) or "commit" not in unit.cues or not 0 < len(choice.subject) <= _MOST_CHOICE_TERMS:
+        return False
+    exchange = draft.exchanges[unit.exchange]
+    after = [other for other in exchange.said if other.number > unit.number]
+    if draft.lexicon.pattern("<but>").search(unit.text) or any(other.cues & {"hedge", "change"} for other in after):
+        return False
+    rivals = draft.lexicon.terms(" ".join(choice.rejected))
+    if picks:
+        [pick, *others] = picks
+        # An offer to do something next is taken up once, and is no standing decision.
+        lead = pick.option.unit.lead
+        is_offer = pick.option.unit.is_question or bool(lead and "offer" in lead.cues)
+        if others or is_offer or not pick.menu.to_choose_from:
+            return False
+        rivals = rivals.union(*(draft.lexicon.terms(option.name) for option in pick.menu.options))
+    elif "pointer" in draft.lexicon.cues(words_of(choice.text)) or draft.lexicon.pattern("<one>|<option>").search(choice.text):
+        return False
+    return stands(draft, unit, choice.subject, rivals)
+
+
+def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[str] = frozenset()) -> bool:
+    """No later turn reopens it. What lies too far back to be followed to the end is not vouched for."""
+    later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
+    common = _common_terms(draft)
+    return len(later) <= _MOST_LOOKED_AHEAD and not reopened_by(subject - common or subject, rivals - subject - common, later)
+
+
+@once
+def _common_terms(draft: Draft) -> frozenset[str]:
+    counts = Counter(term for exchange in draft.exchanges for term in exchange.said_terms)
+    return frozenset(term for term, count in counts.items() if count > max(3, _COMMON_SHARE * len(draft.exchanges)))
