@@ -100,6 +100,7 @@ class Source(Struct, kw_only=True):
     tokens: int = 0
     updated: float | None = None
     turns: tuple[int, int] | None = None  # those that were packed: from the first up to but not including the second
+    prompts: int = 0  # the messages that the person typed in them
     missing: list[str] = []  # what the person saw in the chat and Toffee did not
     agent: bool = False  # a coding agent's session
     reachable: bool = False  # `toffee turns` finds it by its id

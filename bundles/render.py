@@ -21,6 +21,7 @@ from bundles.wording import (
     TITLE,
     UNVERIFIED,
     WORK,
+    chat_letter,
     section_of,
     tag_of,
 )
@@ -70,21 +71,19 @@ def paste_warning(text: str, target: Target) -> str | None:
     return f"The text has {len(text):,} characters. {consequence}, or lower the budget."
 
 
-def _letters() -> Iterator[str]:
-    return (chr(ord("A") + number % 26) * (number // 26 + 1) for number in count())
-
-
 def _chats(sources: list[Source]) -> str:
     if len(sources) < 2:
         return ""
-    chats = sorted(zip(sources, _letters(), strict=False), key=lambda chat: chat[0].updated or 0)
+    chats = sorted(enumerate(sources), key=lambda chat: chat[1].updated or 0)
     order = "oldest first" if all(source.updated for source in sources) else "taken in this order"
-    listed = "; ".join(f"{letter}: {one_line(source.title)[:_TITLE_CHARS]}" for source, letter in chats)
+    listed = "; ".join(f"{chat_letter(place)}: {one_line(source.title)[:_TITLE_CHARS]}" for place, source in chats)
     return f" (chats {order}, and the later wins: {listed})"
 
 
 def _remarks(bundle: Bundle, target: Target) -> Iterator[str]:
-    if any(item.origin == "carried" and item.excerpt and item.selected for item in bundle.items):
+    if bundle.items and all(item.origin == "carried" for item in bundle.items):
+        yield f"All of it is {UNVERIFIED}."
+    elif any(item.origin == "carried" and item.excerpt and item.selected for item in bundle.items):
         yield f"What stands under {EARLIER} is {UNVERIFIED}."
     if missing := [one_line(what) for source in bundle.sources for what in source.missing]:
         yield f"Missing from this record: {'; '.join(missing)}."
@@ -97,7 +96,7 @@ def _remarks(bundle: Bundle, target: Target) -> Iterator[str]:
 
 def _sections(bundle: Bundle) -> dict[str, list[str]]:
     order = {source.id: position for position, source in enumerate(bundle.sources)}
-    letters = dict(zip(order, _letters(), strict=False)) if len(order) > 1 else {}
+    letters = {source: chat_letter(place) for source, place in order.items()} if len(order) > 1 else {}
 
     def cite(item: Item) -> str:
         turns = item.turns if len(item.turns) <= _MAX_TURNS_SHOWN else [item.turns[0], item.turns[-1]]

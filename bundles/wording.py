@@ -53,3 +53,8 @@ def section_of(item: Item) -> str:
 
 def tag_of(section: str) -> str:
     return section.lower().replace(" ", "_")
+
+
+def chat_letter(position: int) -> str:
+    """Tells the turns of several chats apart."""
+    return chr(ord("A") + position % 26) * (position // 26 + 1)

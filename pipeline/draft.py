@@ -97,7 +97,7 @@ class Draft:
     lexicon: Lexicon
     turns: range
     model: Model | None = None
-    withhold: Callable[[Conversation], Conversation] = lambda conversation: conversation  # what was dropped in review
+    sendable: Callable[[], Conversation] | None = None  # the conversation less what was dropped in review
     weights: Mapping[str, float] = field(default_factory=dict)
     units: list[Unit] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)

@@ -44,6 +44,7 @@ def new_draft(conversation: Conversation | Redacted, turns: range | None = None)
         title=shown.title,
         updated=shown.updated,
         turns=(turns.start, turns.stop),
+        prompts=sum(turn.role == "user" and bool(turn.content.strip()) for turn in shown.turns[turns.start : turns.stop]),
         missing=list(shown.missing),
         agent=bool(shown.directory) or any(turn.tool and turn.tool.changed for turn in shown.turns),
     )
@@ -57,11 +58,11 @@ def extract(
     turns: range | None = None,
     model: Model | None = None,
     weights: Mapping[str, float] | None = None,
-    withhold: Callable[[Conversation], Conversation] | None = None,
+    sendable: Callable[[], Conversation] | None = None,
 ) -> Draft:
-    """A conversation is redacted first, unless it comes as a view. `withhold` blanks what no model may be sent."""
+    """A conversation is redacted first, unless it comes as a view. `sendable` gives what a model may be sent of it."""
     draft = new_draft(conversation, turns)
-    draft.model, draft.weights, draft.withhold = model, weights or {}, withhold or draft.withhold
+    draft.model, draft.weights, draft.sendable = model, weights or {}, sendable
     for stage in STAGES:
         stage(draft)
     draft.analyses.clear()

@@ -13,7 +13,7 @@ from pipeline.draft import Draft, Unit
 from pipeline.llm.call import Label, Phrase
 from pipeline.llm.chunks import Piece, is_persons
 from pipeline.llm.names import KnownNames, names_in
-from pipeline.llm.quotes import Quotable
+from pipeline.text.quotes import Quotable
 from pipeline.text.words import share_within
 
 PERSONS_OWN: tuple[Kind, ...] = ("goal", "decision", "preference")
@@ -56,7 +56,7 @@ class Evidence:
         self._terms = {turn: draft.lexicon.terms(text) for turn, text in self._sent.items()}
         self._spoken = [piece.turn for piece in sent if piece.role in ("user", "assistant")]
         self._names = KnownNames("\n".join(self._sent.values()), draft.lexicon)
-        self._carried = [item for item in draft.items if item.origin == "carried" and item.kind != "entity"]
+        self._carried = [item for item in draft.found if item.origin == "carried" and item.kind != "entity"]
         self._quotables: dict[str, Quotable] = {}
         self._units: dict[int, list[Unit]] = defaultdict(list)
         for unit in draft.units:
@@ -112,17 +112,18 @@ class Evidence:
     def _work(self, finding: Finding, places: list[Passage]) -> Item:
         """The block that holds the quote, or that the quote introduces. Failing both, the quoted answer is a draft."""
         turn = self._draft.conversation.turns[places[0].turn]
-        blocks = [unit for unit in self._units[turn.index] if unit.form == "code"]
+        blocks = [unit.block for unit in self._units[turn.index] if unit.block and unit.form == "code"]
         holding = [block for block in blocks if any(block.start <= place.start < block.end for place in places)]
         block = holding[-1] if holding else next((block for block in blocks if block.start >= places[0].end), None)
         caption = _tidy(finding.text)
         if len(caption) > _MOST_CAPTION_CHARS or caption == _tidy(finding.quote) or self._names.invented(caption):
             caption = ""
         if block:
-            return Item(kind="code", text=block.text, label=caption, turns=[turn.index], passages=[block.passage])
+            passage = Passage(turn.index, block.start, block.end)
+            return Item(kind="code", text=block.text, name=caption, turns=[turn.index], passages=[passage])
         if turn.role != "assistant" or len(turn.content) < _LEAST_DRAFT_CHARS:
             raise Unfounded("pointing at no code or draft")
-        return Item(kind="code", text=turn.content, label=caption, turns=[turn.index], passages=places[-1:])
+        return Item(kind="code", text=turn.content, name=caption, turns=[turn.index], passages=places[-1:])
 
     def _statement(self, finding: Finding, places: list[Passage]) -> Item:
         if finding.kind in PERSONS_OWN and not (places := [place for place in places if self.is_typed(place)]):

@@ -18,7 +18,7 @@ from pipeline.llm.errors import CutOff, ModelError, TooLong
 from pipeline.llm.findings import Evidence, Findings
 from pipeline.llm.notes import Notes
 from pipeline.llm.plan import Plan
-from pipeline.llm.quotes import openings
+from pipeline.text.quotes import openings
 
 _SPEAKERS = {"user": "person", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
 _LEAST_CHUNK_TOKENS = 200
@@ -60,7 +60,7 @@ class Extractor:
         return Plan(self.name, self.client.endpoint.place, tokens, calls, content)
 
     def items(self, draft: Draft) -> list[Item]:
-        pieces = outgoing(draft.conversation, draft.turns)
+        pieces = outgoing(draft.sendable() if draft.sendable else draft.conversation, draft.turns)
         notes = Notes(Evidence(draft, pieces), draft.lexicon)
         self._full_replies, unreadable_before = 0, self.client.unreadable
         try:

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 from bundles.model import Bundle, Target
 from bundles.render import paste_warning, render
 from toffee_app.errors import ToffeeError
+from toffee_app.handoff.figures import Figures, figures
+from toffee_app.system.plural import counted
+from bundles.dialogue import Works
+from bundles.fit import tokens_of
 
 if TYPE_CHECKING:
-    from pipeline.draft import Model
-    from pipeline.stages.bundle import Measures
     from toffee_app.library.store import Library
-    from toffee_app.review.session import Review
 
 SUFFIX = ".toffee"
 _NAME_CHARS = 50
@@ -27,25 +28,26 @@ _NAME_CHARS = 50
 class Handoff:
     bundle: Bundle
     text: str
-    measures: Measures
+    figures: Figures
+    notes: tuple[str, ...] = ()  # what packing found that the person should know
 
     @classmethod
-    def of(cls, bundle: Bundle) -> Handoff:
-        from pipeline.stages.bundle import measure
-
-        return cls(bundle, render(bundle), measure(bundle))
+    def of(cls, bundle: Bundle, notes: Sequence[str] = ()) -> Handoff:
+        text = render(bundle)
+        return cls(bundle, text, figures(bundle, text), tuple(notes))
 
     @property
     def warnings(self) -> list[str]:
-        items = self.bundle.items
-        pinned_out = any(
-            item.pinned and item.status == "active" and (item.abridged or not item.selected) for item in items
-        )
-        warnings = [
-            "Something that you pinned does not fit. Raise the budget." if pinned_out else None,
-            paste_warning(self.text, self.bundle.target),
-        ]
-        return [warning.replace("--budget", "the budget") for warning in warnings if warning]
+        return [*self.notes, *filter(None, [paste_warning(self.text, self.bundle.target)])]
+
+    @property
+    def unprinted(self) -> str:
+        """What to say on saving the bundle unsealed. Empty if the file holds nothing that the text does not."""
+        printed = Works(item for item in self.bundle.items if item.kind == "code" and item.selected and not item.abridged)
+        spare = [item for item in self.bundle.items if item.abridged or not (item.selected or printed.hold(item))]
+        works = Works(item for item in spare if item.kind == "code" and item.text)
+        tokens = sum(tokens_of(item.text) for item in spare if not (item.excerpt and works.hold(item)))
+        return f"The file also holds {counted(tokens, 'token')} that the text leaves out, for a larger budget." if tokens else ""
 
     @property
     def file_name(self) -> str:
@@ -70,52 +72,19 @@ class Handoff:
         from toffee_app.handoff import clipboard
 
         outcome = clipboard.copy(self.text)
-        self._remember(library)
+        self.remember(library)
         return outcome
 
     def save(self, path: Path, passphrase: str | None, library: Library | None) -> None:
         from toffee_app.keys import bundle_files
 
         bundle_files.save(self.bundle, path, passphrase)
-        self._remember(library)
+        self.remember(library)
 
-    def _remember(self, library: Library | None) -> None:
+    def remember(self, library: Library | None) -> None:
+        """Lists the bundle among the past bundles if its conversations are in the library. Failing is not fatal."""
         try:
-            if library:
+            if library and all(source.id in library for source in self.bundle.sources):
                 library.bundles.add(self.bundle)
         except ToffeeError as error:
             logging.getLogger("toffee").warning(f"The bundle was not added to the past bundles. {error}")
-
-
-@dataclass
-class Packing:
-    """A review, and the choices that make a bundle of it."""
-
-    review: Review
-    budget: int | str | None
-    target: Target
-    profile: bool = False
-
-    @classmethod
-    def open(
-        cls, library: Library, ids: Sequence[str], budget: int | str | None, target: Target, model: Model | None = None
-    ) -> Packing:
-        from toffee_app.review.session import Review
-
-        return cls(Review.open(library, ids, model=model), budget, target)
-
-    def handoff(self) -> Handoff:
-        bundle = self.review.bundle(self.budget, self.target)
-        if self.profile:
-            from toffee_app.memory.recall import profile_items, with_profile
-
-            if not profile_items():
-                raise ToffeeError("Your profile is empty. Add preferences to it under Memory.")
-            bundle = with_profile(bundle)
-        return Handoff.of(bundle)
-
-    def change(self, **choices: Any) -> Handoff:
-        """Choices that give no bundle, such as a budget too small for the header, are refused and the old ones stay."""
-        handoff = replace(self, **choices).handoff()
-        vars(self).update(choices)
-        return handoff

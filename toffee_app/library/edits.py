@@ -6,7 +6,12 @@ from msgspec import Struct
 
 from bundles.model import Kind, Origin
 
-Action = Literal["drop", "restore", "pin", "unpin", "edit", "change kind", "reinstate", "add"]
+# "drop" withholds an item's words from every way out; "dismiss" only leaves the item out of the hand-off.
+# "next" and "summary" hold a text for the whole hand-off, and last until the conversation goes on.
+Action = Literal[
+    "drop", "restore", "pin", "unpin", "edit", "change kind", "reinstate", "add",
+    "confirm", "unconfirm", "dismiss", "next", "summary",
+]  # fmt: skip
 _QUOTED_CHARS = 60
 
 
@@ -24,6 +29,8 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
     origin: Origin = "review"
     added: bool = False  # the person made the item
+    dialogue: bool = False  # meant for whatever excerpts stand in the quote
+    others: tuple["Anchor", ...] = ()  # the item's further passages, and those of its earlier versions
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from bundles.model import Item, Kind, Passage, item_id
-from bundles.redact import redact
+from bundles.labels import label_of
 from parsers.model import Conversation
+from pipeline.redacted import Redacted
 from toffee_app.library.edits import Anchor
 
 _REDACTION = re.compile(r"\[REDACTED:[^\]\n]{1,60}\]")
@@ -17,21 +19,23 @@ _OTHER_KIND_OVERLAP = 0.8
 
 
 class Anchors:
-    """For one conversation. `shown` is `original` with secrets redacted, which changes content hashes."""
+    """For one conversation. The view has its secrets redacted, which changes content hashes."""
 
-    def __init__(self, original: Conversation, shown: Conversation, items: list[Item], redacted: bool) -> None:
-        self._items = items
-        self._redacted = redacted
-        self._content = {turn.index: turn.content for turn in shown.turns}
+    def __init__(self, original: Conversation, view: Redacted, items: Sequence[Item] = ()) -> None:
+        self._items = [item for item in items if not item.excerpt]
+        self._view = view
+        self._is_redacted = view.conversation is not original
+        self._content = {turn.index: turn.content for turn in view.conversation.turns}
         self._keys = {turn.index: turn.key for turn in original.turns}
         self._turns: dict[str, list[int]] = defaultdict(list)
         for index, key in self._keys.items():
             self._turns[key].append(index)
 
     def of_item(self, item: Item) -> Anchor:
-        anchor = Anchor(
-            item.kind, self._text(item), label=redact(item.label)[0], reason=redact(item.reason)[0], origin=item.origin
-        )
+        if item.excerpt:
+            return replace(self.of_passage(item.passages[0], "fact"), added=False, dialogue=True)
+        label, reason = self._clean(label_of(item)), self._clean(item.reason)
+        anchor = Anchor(item.kind, self._text(item), label=label, reason=reason, origin=item.origin)
         if not item.passages:
             return replace(anchor, turn=self._keys.get(item.turns[0], "") if item.turns else "")
         passage = _own_passages(item)[0]
@@ -39,7 +43,7 @@ class Anchors:
         return self._at(passage, replace(anchor, neighbours=tuple(neighbours)))
 
     def of_passage(self, passage: Passage, kind: Kind) -> Anchor:
-        return self._at(passage, Anchor(kind, redact(self.quote(passage))[0], added=True))
+        return self._at(passage, Anchor(kind, self._clean(self.quote(passage)), added=True))
 
     def quote(self, passage: Passage) -> str:
         return self._content.get(passage.turn, "")[passage.start : passage.end]
@@ -73,6 +77,7 @@ class Anchors:
             (item.kind == anchor.kind, overlap, item)
             for item in self._items
             if item.kind != "entity"
+            and (item.kind == anchor.kind or not item.likely)
             and (overlap := _overlap(item, passage))
             >= (_SAME_KIND_OVERLAP if item.kind == anchor.kind else _OTHER_KIND_OVERLAP)
             and self._name(item) not in anchor.neighbours
@@ -81,11 +86,14 @@ class Anchors:
 
     def _at(self, passage: Passage, anchor: Anchor) -> Anchor:
         key = self._keys[passage.turn]
-        quote = redact(self.quote(passage))[0]
+        quote = self._clean(self.quote(passage))
         return replace(anchor, turn=key, repeat=self._turns[key].index(passage.turn), quote=quote, start=passage.start)
 
     def _text(self, item: Item) -> str:
-        return item.text if self._redacted else redact(item.text)[0]
+        return self._clean(item.text)
+
+    def _clean(self, text: str) -> str:
+        return text if self._is_redacted else self._view.clean(text)
 
     def _name(self, item: Item) -> str:
         return item_id("", item.kind, self._text(item))

@@ -4,6 +4,8 @@ Each gives points to kinds of item, and the points become the weights by which r
 counted where they are kept, in the library, so one that is undone or deleted stops counting.
 """
 
+from __future__ import annotations
+
 import hashlib
 import logging
 import math
@@ -11,6 +13,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -22,6 +25,9 @@ from toffee_app.library.location import library_exists
 from toffee_app.system.files import write_atomically
 from toffee_app.system.locations import data_dir
 from toffee_app.system.locks import locked
+
+if TYPE_CHECKING:
+    from toffee_app.library.store import Library
 
 _VERSION = 1
 _EDIT_POINTS = {"drop": -1.0, "pin": 1.0, "add": 1.0, "restore": 0.0, "unpin": 0.0}
@@ -79,10 +85,10 @@ def rate(bundle: Bundle, understood: bool, missing: Sequence[Kind] = ()) -> Lear
     return learned()
 
 
-def learned() -> Learned:
+def learned(library: Library | None = None) -> Learned:
     record = _load()
     points = dict.fromkeys(map(str, KINDS), 0.0)
-    latest = {(edit.source, edit.anchor): edit for edit in _edits() if _name(edit) not in record.forgotten_edits}
+    latest = {(edit.source, edit.anchor): edit for edit in _edits(library) if _name(edit) not in record.forgotten_edits}
     edits = [edit for edit in latest.values() if _EDIT_POINTS[edit.action]]
     signals = [signal for rating in record.ratings.values() for signal in _points_of(rating)]
     for kind, amount in signals + [(edit.anchor.kind, _EDIT_POINTS[edit.action]) for edit in edits]:
@@ -96,10 +102,10 @@ def learned() -> Learned:
     )
 
 
-def weights() -> dict[str, float]:
+def weights(library: Library | None = None) -> dict[str, float]:
     """Those that differ from 1, for ranking. Feedback that cannot be read is no reason not to pack."""
     try:
-        return {kind: weight for kind, weight in learned().weights.items() if weight != 1}
+        return {kind: weight for kind, weight in learned(library).weights.items() if weight != 1}
     except ToffeeError as error:
         logging.getLogger("toffee").warning(f"Your feedback was not applied. {error}")
         return {}
@@ -126,15 +132,18 @@ def _weight(kind: str, points: float) -> float:
     return max(weight, 1.0) if kind in _NEVER_LOWERED else weight
 
 
-def _edits() -> list[Edit]:
-    if not library_exists():
-        return []
-    from toffee_app.library.store import Library
+def _edits(library: Library | None = None) -> list[Edit]:
+    if library is None:
+        if not library_exists():
+            return []
+        from toffee_app.library.store import Library
 
-    with Library() as library, library.database.read() as connection:
+        with Library() as opened:
+            return _edits(opened)
+    with library.database.read() as connection:
         rows = connection.execute("SELECT id, json FROM edits ORDER BY id").fetchall()
     edits = [msgspec.structs.replace(msgspec.json.decode(json, type=Edit), id=number) for number, json in rows]
-    return [edit for edit in edits if edit.action in _EDIT_POINTS]
+    return [edit for edit in edits if edit.action in _EDIT_POINTS and not edit.anchor.dialogue]
 
 
 def _name(edit: Edit) -> str:

@@ -1,11 +1,12 @@
 """Replays a log of review edits over the items that the engine found."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bundles.model import Item, item_id
+from bundles.model import Item, Passage, item_id
 from parsers.fences import code_blocks
 from parsers.model import Conversation
 from pipeline.draft import Draft
@@ -13,77 +14,107 @@ from pipeline.merge import merge
 from pipeline.text.words import words_of
 from toffee_app.library.edits import Anchor, Edit
 from toffee_app.review.anchors import Anchors
+from toffee_app.review.withheld import Withheld, standing_drops
 
-_ENDORSING = ("pin", "edit", "change kind")
-# Kinds that the person may keep after the engine lets go of them. Decisions, code and open items go out of date.
-_LASTING = ("goal", "preference", "fact", "entity", "dead_end")
+_ENDORSING = ("pin", "edit", "change kind", "confirm")
+_VOUCHED_SCORE = 3.5  # what the person took the trouble to put right belongs in the text
 
 
 @dataclass
 class Reviewed:
     by_id: dict[str, Item]
     kept: list[Item]
-    dropped: list[Item]
+    dropped: dict[str, Item]
+    dismissed: set[str]
     unmatched: list[Edit]
+    withheld: dict[str, Withheld]  # by source
 
 
 class Replay:
-    def __init__(
-        self, conversations: Sequence[Conversation], drafts: Sequence[Draft], turns: range | None, redacted: bool
-    ) -> None:
-        self.anchors = {
-            draft.source.id: Anchors(conversation, draft.conversation, draft.items, redacted)
-            for conversation, draft in zip(conversations, drafts, strict=True)
-        }
-        self._turns = turns
+    def __init__(self, conversations: Sequence[Conversation], drafts: Sequence[Draft]) -> None:
+        self._originals = {draft.source.id: (each, draft) for each, draft in zip(conversations, drafts, strict=True)}
+        self.anchors = {name: Anchors(each, draft.view, draft.items) for name, (each, draft) in self._originals.items()}
         self._own = {item.id: item for draft in drafts for item in draft.items}
-        self._owners = {item.id: draft.source.id for draft in drafts for item in draft.items}
         self._found = {item.id: item for item in merge(drafts)}
-        self._top_score = max((item.score for item in self._found.values()), default=0) or 1.0
+        self._excerpts: dict[tuple[str, int], list[Item]] = defaultdict(list)
+        for item in self._found.values():
+            if item.excerpt:
+                self._excerpts[item.source, item.turns[0]].append(item)
         self._made: dict[str, Anchor] = {}
-        self._targets: dict[tuple[str, Anchor], Item | None] = {}
+        self._targets: dict[tuple[str, Anchor], list[Item]] = {}
+        self._withheld: tuple[list[Edit], dict[str, Withheld]] | None = None
 
-    def owner(self, item: Item) -> str:
-        """The id of the conversation that the item was drawn from."""
-        return self._owners.get(item.id, item.source)
+    def anchor(self, target: Item) -> Anchor:
+        if target.id in self._made:
+            return self._made[target.id]
+        return self.anchors[target.source].of_item(self._own.get(target.id) or self._found[target.id])
 
-    def anchor(self, target_id: str) -> Anchor:
-        if target_id in self._made:
-            return self._made[target_id]
-        item = self._own.get(target_id) or self._found[target_id]
-        return self.anchors[self.owner(item)].of_item(item)
+    def excerpts_in(self, source: str, passage: Passage) -> list[Item]:
+        return [item for item in self._excerpts.get((source, passage.turn), ()) if item.passages[0].overlaps(passage)]
+
+    def withheld_by(self, source: str, drops: Sequence[Edit]) -> Withheld:
+        original, draft = self._originals[source]
+        return Withheld(original, draft.view, [drop for drop in drops if drop.source == source])
+
+    def targets(self, edit: Edit) -> list[Item]:
+        key = (edit.source, replace(edit.anchor, others=()))
+        if key not in self._targets:
+            passage = self.anchors[edit.source].passage(edit.anchor)
+            excerpts = self.excerpts_in(edit.source, passage) if passage else []
+            if edit.anchor.dialogue:
+                self._targets[key] = excerpts
+            else:
+                item = (None if edit.anchor.added else self._found_item(edit)) or self._made_item(edit)
+                self._targets[key] = [item] if item else []
+        return self._targets[key]
 
     def run(self, edits: Sequence[Edit]) -> Reviewed:
         items = dict(self._found)
-        dropped: set[str] = set()
+        dismissed: set[str] = set()
         unmatched = []
         for edit in edits:
-            target = self._target(edit)
-            brings_in = edit.action == "add" or (edit.action in _ENDORSING and not edit.anchor.added)
-            if target is None or not (target.id in items or brings_in):
-                if not self._has_no_bearing(edit):
-                    unmatched.append(edit)
+            if edit.action in ("next", "summary"):
                 continue
-            items[target.id] = _changed(items.get(target.id, target), edit, self._top_score)
-            if edit.action == "drop":
-                dropped.add(target.id)
-            elif edit.action in ("restore", "pin", "add"):
-                dropped.discard(target.id)
-        return Reviewed(items, _kept(items, dropped), [items[each] for each in items if each in dropped], unmatched)
+            brings_in = edit.action == "add" or (edit.action in _ENDORSING and not edit.anchor.added)
+            targets = [target for target in self.targets(edit) if target.id in items or brings_in]
+            if not targets and not self._has_no_bearing(edit):
+                unmatched.append(edit)
+            for target in targets:
+                items[target.id] = _changed(items.get(target.id, target), edit)
+                if edit.action == "dismiss":
+                    dismissed.add(target.id)
+                elif edit.action in ("restore", "pin", "add", "confirm"):
+                    dismissed.discard(target.id)
+        drops = standing_drops(edits)
+        if self._withheld is None or self._withheld[0] != drops:
+            self._withheld = drops, {source: self.withheld_by(source, drops) for source in self._originals}
+        withheld = self._withheld[1]
+        named = {target.id for drop in drops for target in self.targets(drop)}
+        cleaned = {each: None if each in named else _without(item, withheld) for each, item in items.items()}
+        dropped = {each: items[each] for each, item in cleaned.items() if item is None}
+        left = {each: cleaned[each] or item for each, item in items.items()}
+        return Reviewed(items, _kept(left, {*dropped, *dismissed, *self._reworded(items)}), dropped, dismissed, unmatched, withheld)
+
+    def _reworded(self, items: dict[str, Item]) -> set[str]:
+        """The excerpts whose statement the person has put in other words, which the old ones would contradict."""
+        return {
+            excerpt.id
+            for item in items.values()
+            if item.origin == "review" and not item.excerpt and item.kind not in ("code", "entity") and not item.order
+            for passage in item.passages[:1]
+            for excerpt in self.excerpts_in(item.source, passage)
+            if not items[excerpt.id].pinned
+        }
 
     def _is_outside(self, edit: Edit) -> bool:
         turn = self.anchors[edit.source].turn(edit.anchor)
-        return self._turns is not None and turn is not None and turn not in self._turns
+        return turn is not None and turn not in self._originals[edit.source][1].turns
 
     def _has_no_bearing(self, edit: Edit) -> bool:
-        """An edit to turns outside the range, or to an item that merging left out, is not a failure to match."""
-        return self._is_outside(edit) or (not edit.anchor.added and bool(self.anchors[edit.source].item(edit.anchor)))
-
-    def _target(self, edit: Edit) -> Item | None:
-        key = (edit.source, edit.anchor)
-        if key not in self._targets:
-            self._targets[key] = (None if edit.anchor.added else self._found_item(edit)) or self._made_item(edit)
-        return self._targets[key]
+        """An edit outside the range, to an item that merging left out, or that needs only its words, did not fail."""
+        anchors = self.anchors[edit.source]
+        is_idle = edit.action in ("drop", "restore", "dismiss", "unpin", "unconfirm") and anchors.passage(edit.anchor)
+        return bool(is_idle) or self._is_outside(edit) or (not edit.anchor.added and bool(anchors.item(edit.anchor)))
 
     def _found_item(self, edit: Edit) -> Item | None:
         item = self.anchors[edit.source].item(edit.anchor)
@@ -93,13 +124,14 @@ class Replay:
             return self._found[item.id]
         # It was merged into another conversation's repeat of it, which inherits the edit.
         repeats = (other for other in self._found.values() if other.kind == item.kind and other.status == "active")
-        return next((other for other in repeats if words_of(other.text) == words_of(item.text)), None)
+        return next((other for other in repeats if not other.excerpt and words_of(other.text) == words_of(item.text)), None)
 
     def _made_item(self, edit: Edit) -> Item | None:
-        """An item that the person added, or a lasting one that the engine no longer finds in its passage."""
+        """An item that the person added or wrote, or vouched for and the engine no longer finds in its passage."""
         anchor = edit.anchor
         passage = self.anchors[edit.source].passage(anchor)
-        if passage is None or self._is_outside(edit) or not (anchor.added or anchor.kind in _LASTING):
+        is_written = anchor.added and not anchor.turn
+        if (passage is None and not is_written) or self._is_outside(edit):
             return None
         item = Item(
             id=made_id(edit),
@@ -108,14 +140,14 @@ class Replay:
             reason=anchor.reason,
             label=anchor.label,
             source=edit.source,
-            turns=[passage.turn],
-            passages=[passage],
+            turns=[passage.turn] if passage else [],
+            passages=[passage] if passage else [],
             origin=anchor.origin,
         )
         if item.kind == "code" and len(blocks := code_blocks(item.text)) == 1:
-            item = replace(item, text=blocks[0].code, language=blocks[0].language, label=blocks[0].title)
+            item = replace(item, text=blocks[0].code, language=blocks[0].language, name=blocks[0].title)
         self._made[item.id] = anchor
-        return item
+        return replace(item, label="")
 
 
 def made_id(edit: Edit) -> str:
@@ -123,21 +155,34 @@ def made_id(edit: Edit) -> str:
     return item_id(f"{edit.source}\n{anchor.turn}\n{anchor.repeat}\n{anchor.start}", anchor.kind, anchor.text)
 
 
-def _changed(item: Item, edit: Edit, top_score: float) -> Item:
-    if edit.action in ("pin", "unpin"):
-        return replace(item, pinned=edit.action == "pin")
-    if edit.action in ("drop", "restore"):
+def _without(item: Item, withheld: dict[str, Withheld]) -> Item | None:
+    """Words dropped from one conversation go from the others that are packed with it."""
+    left = withheld[item.source].item(item)
+    for source, other in withheld.items():
+        if left and other and source != item.source:
+            left = replace(left, text=other.scrub(left.text))
+    return left
+
+
+def _changed(item: Item, edit: Edit) -> Item:
+    if edit.action in ("drop", "restore", "dismiss"):
         return item
-    # What the person took the trouble to put right belongs in the text.
-    item = replace(item, score=top_score, pinned=item.pinned or edit.action == "add")
+    if edit.action == "unpin":
+        return replace(item, pinned=False)
+    if edit.action == "unconfirm":
+        return replace(item, confirmed=False, likely=True)
+    item = replace(item, pinned=item.pinned or edit.action in ("pin", "add"), score=max(item.score, _VOUCHED_SCORE))
+    if not item.excerpt and item.kind not in ("code", "entity"):
+        item = replace(item, likely=False, confirmed=True, unsupported=[] if edit.action != "pin" else item.unsupported)
     if edit.action == "reinstate":
         return replace(item, status="active", superseded_by="")
     if edit.kind and edit.kind != item.kind:
-        # Labels, languages and outlines mean something only within a kind.
-        item = replace(item, kind=edit.kind, label="", language="", outline="")
-    if edit.text is not None:
-        # The outline would bring the old words back if the item did not fit.
-        item = replace(item, text=edit.text, origin="review", outline="")
+        # What else an item is means something only within its kind.
+        kept = {name: getattr(item, name) for name in ("id", "text", "source", "turns", "passages", "origin", "score", "pinned")}
+        item = Item(kind=edit.kind, confirmed=True, **kept)
+    if edit.text is not None and edit.text != item.text:
+        # The outline would bring the old words back, and the old grounds may not be those of the new choice.
+        item = replace(item, text=edit.text, origin="review", outline="", reason="", rejected=[])
     if edit.rejected is not None:
         item = replace(item, rejected=edit.rejected)
     if edit.reason is not None:
@@ -145,16 +190,14 @@ def _changed(item: Item, edit: Edit, top_score: float) -> Item:
     return item
 
 
-def _kept(items: dict[str, Item], dropped: set[str]) -> list[Item]:
-    """What a dropped item superseded goes with it, unless something newer superseded both."""
-    if not dropped:
-        return list(items.values())
+def _kept(items: dict[str, Item], gone: set[str]) -> list[Item]:
+    """What an item that is gone superseded goes with it, unless something newer superseded both."""
     kept = []
     for item in items.values():
-        successors = _successors(item, items)
-        if item.id in dropped or (successors and successors[-1] in dropped):
+        successors = _successors(item, items) if item.superseded_by else []
+        if item.id in gone or (successors and successors[-1] in gone):
             continue
-        successor = next((each for each in successors if each not in dropped), item.superseded_by)
+        successor = next((each for each in successors if each not in gone), item.superseded_by)
         kept.append(item if successor == item.superseded_by else replace(item, superseded_by=successor))
     return kept
 

@@ -6,20 +6,25 @@ only forgets the last edit, and an edit that fits no item waits in the log until
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
 from bundles.model import KINDS, Bundle, Item, Kind, Passage, Target
-from bundles.redact import redact as redact_secrets
 from parsers.model import Conversation
-from pipeline.run import extract
-from pipeline.stages.bundle import Measures, assemble, measure
+from pipeline.merge import oldest_first
+from pipeline.redacted import Redacted
+from pipeline.stages.bundle import assemble
+from pipeline.summary.engine import Summary
 from toffee_app.errors import ToffeeError
-from toffee_app.library.edits import Action, Edit
+from toffee_app.library.edits import Action, Anchor, Edit
 from toffee_app.review import feedback
+from toffee_app.review.reading import Reading, current_text, saved_edits
 from toffee_app.review.replay import Replay, made_id
+from toffee_app.review.withheld import standing_drops
 
 if TYPE_CHECKING:
     from pipeline.draft import Model
@@ -37,37 +42,40 @@ class Review:
         library: Library | None = None,
         *,
         edits: Sequence[Edit] = (),
-        focus: str = "",
         turns: range | None = None,
         redact: bool = True,
         model: Model | None = None,
+        summary: str = "",
         weights: Mapping[str, float] | None = None,
     ) -> None:
+        if summary and len(conversations) > 1:
+            raise ToffeeError("A summary belongs to one conversation, not to several.")
         self._library = library
-        self.edits = list(edits)
-        if library:
-            self.edits += [edit for conversation in conversations for edit in library.edits.of(conversation)]
-        self.edits.sort(key=lambda edit: edit.id)
-        weights = feedback.weights() if weights is None else weights
-        self.drafts = [
-            extract(conversation, focus=focus, turns=turns, redact=redact, model=model, weights=weights)
-            for conversation in conversations
-        ]
-        self._replay = Replay(conversations, self.drafts, turns, redact)
-        self._state = self._replay.run(self.edits)
+        self._conversations = {conversation.id: conversation for conversation in conversations}
+        saved = [edit for conversation in conversations if library for edit in saved_edits(conversation, library)]
+        self.edits = sorted([*edits, *saved], key=lambda edit: edit.id)
+        self._reading = Reading(turns, redact, model, summary, feedback.weights(library) if weights is None else weights)
+        self.reread()
 
     @classmethod
     def open(cls, library: Library, conversation_ids: Sequence[str], **options: Any) -> Review:
         return cls([library.get(each) for each in dict.fromkeys(conversation_ids)], library, **options)
 
+    def reread(self) -> None:
+        """Runs the engine again, as is needed after the library's corrections to redaction change."""
+        conversations = list(self._conversations.values())
+        self.drafts = [self._reading.draft(each, self._library, self.edits) for each in conversations]
+        self._replay = Replay(conversations, self.drafts)
+        self._state = self._replay.run(self.edits)
+
     @property
     def items(self) -> list[Item]:
-        """Every item that may be written to a bundle, superseded ones included."""
+        """Every item that is neither dropped nor dismissed: excerpts, candidates and superseded ones too."""
         return self._state.kept
 
     @property
     def dropped(self) -> list[Item]:
-        return self._state.dropped
+        return list(self._state.dropped.values())
 
     @property
     def unmatched(self) -> list[Edit]:
@@ -75,9 +83,25 @@ class Review:
         return self._state.unmatched
 
     @property
+    def views(self) -> dict[str, Redacted]:
+        """By source: the redacted conversation into which passages point, dropped words and all."""
+        return {draft.source.id: draft.view for draft in self.drafts}
+
+    @property
     def redactions(self) -> list[str]:
         """The kind of each secret that was found."""
-        return [kind for draft in self.drafts for kind in draft.redactions]
+        return [kind for view in self.views.values() for kind in {s.value: s.kind for s in view.redactions}.values()]
+
+    @property
+    def next_step(self) -> str:
+        return current_text("next", self._newest, self.edits)
+
+    def outgoing(self, source: str) -> Conversation:
+        """What may leave of a conversation: redacted, and less what was dropped."""
+        return self._state.withheld[source].conversation()
+
+    def withheld(self, source: str) -> list[Passage]:
+        return self._state.withheld[source].passages
 
     def item(self, item_id: str) -> Item:
         if item_id not in self._state.by_id:
@@ -85,14 +109,26 @@ class Review:
         return self._state.by_id[item_id]
 
     def by_kind(self) -> dict[Kind, list[Item]]:
-        """Active items, dropped or not, so that rows stay put: decisions first, then in order of appearance."""
-        active = [item for item in self._state.by_id.values() if item.status == "active"]
-        sources = [draft.source.id for draft in self.drafts]
-        active.sort(key=lambda item: (sources.index(self._replay.owner(item)), item.turns[:1]))
+        """Active statements, dropped or not, so that rows stay put: what is sure first, then the likeliest."""
+        sources = list(self._conversations)
+        first_seen = {item.id: item for draft in self.drafts for item in draft.items if item.likely}
+
+        def position(item: Item) -> tuple[float, ...]:
+            if candidate := first_seen.get(item.id):
+                return 1, -candidate.score
+            return 0, sources.index(item.source), item.order, *item.turns[:1]
+
+        active = sorted((i for i in self._state.by_id.values() if i.status == "active" and not i.excerpt), key=position)
         return {kind: items for kind in KIND_ORDER if (items := [item for item in active if item.kind == kind])}
 
     def is_dropped(self, item_id: str) -> bool:
-        return any(item.id == item_id for item in self.dropped)
+        return item_id in self._state.dropped
+
+    def is_dismissed(self, item_id: str) -> bool:
+        return item_id in self._state.dismissed
+
+    def excerpts_in(self, passage: Passage, source: str = "") -> list[Item]:
+        return [self.item(each.id) for each in self._replay.excerpts_in(self._source(source), passage)]
 
     def replaced_by(self, item_id: str) -> list[Item]:
         """The decisions, or earlier versions of code, that the item superseded: the most recent first."""
@@ -103,19 +139,46 @@ class Review:
 
     def conversation_of(self, item: Item) -> Conversation:
         """The transcript, with secrets redacted, into which the item's passages point."""
-        return next(draft.conversation for draft in self.drafts if draft.source.id == self._replay.owner(item))
+        return self.views[item.source].conversation
+
+    def confirm(self, item_id: str, confirmed: bool = True) -> None:
+        """A confirmed candidate is printed as a claim, and a confirmed statement loses its warning."""
+        self._bring_back(self.item(item_id))
+        self._change("confirm" if confirmed else "unconfirm", item_id)
+
+    def dismiss(self, item_id: str) -> None:
+        """Leaves the item out. Its words may stay in the dialogue and the transcript."""
+        self._change("dismiss", item_id)
 
     def drop(self, item_id: str) -> None:
-        self._change("drop", item_id)
+        """Takes the item's words out of everything that leaves Toffee."""
+        item = self.item(item_id)
+        anchors = self._replay.anchors[item.source]
+        versions = [old for old in self.replaced_by(item_id) if old.kind == "code" and old.source == item.source]
+        passages = [] if item.kind == "entity" else [passage for each in (item, *versions) for passage in each.passages]
+        others = tuple(anchors.of_passage(passage, "code") for passage in passages) if len(passages) > 1 else ()
+        self._record(Edit("drop", item.source, replace(self._replay.anchor(item), others=others)))
 
     def restore(self, item_id: str) -> None:
-        self._change("restore", item_id)
+        """Takes back a drop or a dismissal."""
+        if not self._bring_back(self.item(item_id)) or self.is_dismissed(item_id):
+            self._change("restore", item_id)
 
     def pin(self, item_id: str, pinned: bool = True) -> None:
-        """A pinned item goes in before all others, so this also pulls in one that was dropped or did not fit."""
-        if pinned and self.item(item_id).status == "superseded":
+        """A pinned item goes in before all others, so this also pulls in one that was left out or did not fit."""
+        item = self.item(item_id)
+        if pinned and item.status == "superseded":
             raise ToffeeError("This item was superseded. Reinstate it before pinning it.")
+        if pinned:
+            self._bring_back(item)
         self._change("pin" if pinned else "unpin", item_id)
+
+    def change_passage(self, action: Literal["pin", "dismiss", "drop"], passage: Passage, source: str = "") -> None:
+        """Keeps, cuts or drops a passage of the dialogue."""
+        source = self._source(source)
+        for excerpt in self.excerpts_in(passage, source) if action == "pin" else ():
+            self._bring_back(excerpt)
+        self._record(Edit(action, source, replace(self._anchor(passage, "fact", source), added=False, dialogue=True)))
 
     def reinstate(self, item_id: str) -> None:
         """Makes a superseded item active again. What replaced it stays until it is dropped."""
@@ -124,26 +187,43 @@ class Review:
     def edit(
         self, item_id: str, text: str | None = None, *, rejected: Sequence[str] | None = None, reason: str | None = None
     ) -> None:
-        """None leaves a field as it is."""
+        """None leaves a field as it is, except that new words clear the old grounds."""
         if text is not None and not text.strip():
             raise ToffeeError("An item needs some text. To remove the item, drop it.")
-        options = None if rejected is None else [_typed(option) for option in rejected if option.strip()]
-        self._change("edit", item_id, text=text and _typed(text), rejected=options, reason=reason and _typed(reason))
+        typed = partial(self._typed, self.item(item_id).source)
+        options = None if rejected is None else [typed(option) for option in rejected if option.strip()]
+        self._change("edit", item_id, text=text and typed(text), rejected=options, reason=reason and typed(reason))
 
     def change_kind(self, item_id: str, kind: Kind) -> None:
         self._change("change kind", item_id, kind=_known(kind))
 
     def add(self, passage: Passage, kind: Kind = "fact", *, source: str = "", text: str | None = None) -> Item:
         """Makes a pinned item from a passage of the redacted transcript. `source` says which, if there are several."""
-        if not source and len(self.drafts) > 1:
-            raise ToffeeError("Say which conversation the passage is from.")
-        source = source or self.drafts[0].source.id
-        anchors = self._replay.anchors.get(source)
-        if anchors is None or passage.start < 0 or not anchors.quote(passage).strip():
-            raise ToffeeError("Select some text of the conversation first.")
-        edit = Edit("add", source, anchors.of_passage(passage, _known(kind)), text=_typed(text or "") or None)
+        source = self._source(source)
+        edit = Edit("add", source, self._anchor(passage, kind, source), text=self._typed(source, text or "") or None)
         self._record(edit)
         return self.item(made_id(edit))
+
+    def write(self, text: str, kind: Kind = "fact") -> Item:
+        """Makes a pinned item, such as a note or a goal, of the person's own words."""
+        if not text.strip():
+            raise ToffeeError("Type some text first.")
+        source = self._newest.id
+        self._record(edit := Edit("add", source, Anchor(_known(kind), self._typed(source, text), added=True)))
+        return self.item(made_id(edit))
+
+    def set_next_step(self, text: str) -> None:
+        """What the person wants to do next: it steers the cuts and closes the hand-off. Empty clears it."""
+        self._set("next", text)
+
+    def set_summary(self, text: str) -> None:
+        """The old chat's own summary, to check and complete. Empty goes back to the local engine."""
+        if len(self.drafts) > 1:
+            raise ToffeeError("A summary belongs to one conversation, not to several.")
+        if text.strip():
+            Summary(text)  # refuses what is no summary before it is saved
+        self._reading = dataclasses.replace(self._reading, summary="", model=None)
+        self._set("summary", text)
 
     def undo(self) -> Edit | None:
         """Takes back the latest edit, even one from before a restart, and returns it."""
@@ -157,32 +237,68 @@ class Review:
         if self._library:
             self._library.edits.remove(edit)
         self.edits = [other for other in self.edits if other is not edit]
-        self._state = self._replay.run(self.edits)
+        self._follow(edit)
 
-    def bundle(self, budget: int | str | None = None, target: Target = "markdown") -> Bundle:
-        """Unsigned. Items that did not fit have `selected` false."""
-        return assemble(self.drafts, [replace(item) for item in self.items], budget=budget, target=target)
+    def bundle(self, budget: int | str | None = None, target: Target = "markdown", **options: str) -> Bundle:
+        """Unsigned. Items that did not fit have `selected` false. The options are those of `assemble`."""
+        options["next_step"] = self._typed(self._newest.id, options.get("next_step") or self.next_step)
+        drafts = [
+            dataclasses.replace(draft, source=replace(draft.source, title=self._state.withheld[draft.source.id].title))
+            for draft in self.drafts
+        ]
+        return assemble(drafts, self.items, budget=budget, target=target, **options)
 
-    def measures(self, bundle: Bundle) -> Measures:
-        return measure(bundle)
+    @property
+    def _newest(self) -> Conversation:
+        return self._conversations[oldest_first(self.drafts)[-1].source.id]
+
+    def _source(self, source: str) -> str:
+        if not source and len(self.drafts) > 1:
+            raise ToffeeError("Say which conversation the passage is from.")
+        return source or self.drafts[0].source.id
+
+    def _anchor(self, passage: Passage, kind: Kind, source: str) -> Anchor:
+        anchors = self._replay.anchors.get(source)
+        if anchors is None or passage.start < 0 or not anchors.quote(passage).strip():
+            raise ToffeeError("Select some text of the conversation first.")
+        return anchors.of_passage(passage, _known(kind))
+
+    def _typed(self, source: str, text: str) -> str:
+        """What the person types is redacted before it is stored. Code keeps its first line's indentation."""
+        return text and self.views[source].clean(text.strip("\n").rstrip() if "\n" in text else text.strip())
+
+    def _bring_back(self, item: Item) -> bool:
+        """Takes back each drop that took the item with it, and says whether there was one."""
+        if not self.is_dropped(item.id):
+            return False
+        for drop in standing_drops(self.edits):
+            is_named = any(target.id == item.id for target in self._replay.targets(drop))
+            if is_named or self._replay.withheld_by(item.source, [drop]).item(item) is None:
+                self._record(Edit("restore", drop.source, drop.anchor))
+        return True
+
+    def _set(self, action: Action, text: str) -> None:
+        anchor = Anchor("goal", "", turn=self._newest.turns[-1].key)
+        self._record(Edit(action, self._newest.id, anchor, text=self._typed(self._newest.id, text)))
 
     def _change(self, action: Action, item_id: str, **fields: Any) -> None:
         item = self.item(item_id)
-        self._record(Edit(action, self._replay.owner(item), self._replay.anchor(item_id), **fields))
+        self._record(Edit(action, item.source, self._replay.anchor(item), **fields))
 
     def _record(self, edit: Edit) -> None:
         if self._library:
             edit = replace(edit, id=self._library.edits.add(edit))
         self.edits.append(edit)
-        self._state = self._replay.run(self.edits)
+        self._follow(edit)
+
+    def _follow(self, edit: Edit) -> None:
+        if edit.action == "summary":
+            self.reread()
+        else:
+            self._state = self._replay.run(self.edits)
 
 
 def _known(kind: Kind) -> Kind:
     if kind not in KINDS:
         raise ToffeeError(f"An item's kind is one of {', '.join(KINDS)}.")
     return kind
-
-
-def _typed(text: str) -> str:
-    """What the person types is redacted before it is stored. Code keeps its first line's indentation."""
-    return redact_secrets(text.strip("\n").rstrip() if "\n" in text else text.strip())[0]

@@ -3,7 +3,7 @@
 from bundles.model import Item, item_id
 from bundles.text import one_line, shortened
 from pipeline.draft import Draft
-from pipeline.stages.code.versions import linked_works
+from pipeline.stages.code.versions import linked_works, newest
 from pipeline.stages.code.works import Work
 
 _OUTLINE_ENTRIES = 10
@@ -23,12 +23,6 @@ def run(draft: Draft) -> None:
         latest = newest(work)
         if latest in items and work not in latest.parts and work.text != latest.text:
             _add(draft, work, name=work.name, status="superseded", superseded_by=items[latest].id)
-
-
-def newest(work: Work) -> Work:
-    while work.replaced_by:
-        work = work.replaced_by
-    return work
 
 
 def _stands_alone(work: Work) -> bool:

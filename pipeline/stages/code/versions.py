@@ -38,6 +38,12 @@ def linked_works(draft: Draft) -> list[Work]:
     return works
 
 
+def newest(work: Work) -> Work:
+    while work.replaced_by:
+        work = work.replaced_by
+    return work
+
+
 def _reports_failure(exchange: Exchange) -> bool:
     return any("failure" in unit.cues and not unit.cues & {"if", "success"} for unit in exchange.said[:2])
 

@@ -12,7 +12,7 @@ from parsers.model import ToolCall, Turn
 from pipeline.llm.chunks import chunked, outgoing, size
 from pipeline.llm.errors import ModelError
 from pipeline.llm.names import KnownNames
-from pipeline.llm.quotes import Quotable
+from pipeline.text.quotes import Quotable
 from pipeline.run import extract
 from pipeline.stages.bundle import assemble
 from pipeline.text.cues import lexicon_for

@@ -1,0 +1,67 @@
+"""Running the engine over one conversation, with what its saved edits say must or must not be read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from parsers.model import Conversation
+from pipeline.draft import Draft, Model
+from pipeline.redacted import NO_CORRECTIONS, Redacted, redacted
+from pipeline.run import check_size, extract
+from pipeline.summary.engine import Summary
+from pipeline.summary.request import closing_summary
+from toffee_app.errors import ToffeeError
+from toffee_app.library.edits import Action, Edit
+from toffee_app.review.withheld import Withheld, standing_drops
+
+if TYPE_CHECKING:
+    from toffee_app.library.store import Library
+
+
+@dataclass(frozen=True)
+class Reading:
+    turns: range | None
+    redact: bool
+    model: Model | None
+    summary: str
+    weights: Mapping[str, float]
+
+    def draft(self, conversation: Conversation, library: Library | None, edits: Sequence[Edit]) -> Draft:
+        check_size(conversation, self.turns)
+        corrections = library.corrections(conversation.id) if library else NO_CORRECTIONS
+        view = redacted(conversation, corrections) if self.redact else Redacted(conversation)
+        turns = self.turns or range(len(conversation.turns))
+        summary = self.summary or current_text("summary", conversation, edits)
+        if (closing := closing_summary(conversation, turns)) and closing.turns:
+            turns, summary = closing.turns, summary or closing.text
+        drops = [drop for drop in standing_drops(edits) if drop.source == conversation.id]
+        return extract(
+            view,
+            turns=turns,
+            model=self.model or (Summary(summary) if summary else None),
+            weights=self.weights,
+            sendable=lambda: Withheld(conversation, view, drops).conversation(keep_places=True),
+        )
+
+
+def saved_edits(conversation: Conversation, library: Library) -> list[Edit]:
+    """Going on without them would print what was dropped."""
+    try:
+        return library.edits.of(conversation)
+    except (ToffeeError, msgspec.DecodeError, UnicodeError) as error:
+        cause = error if isinstance(error, ToffeeError) else "One is damaged, or from a newer Toffee."
+        raise unreadable_edits(cause) from None
+
+
+def unreadable_edits(cause: object) -> ToffeeError:
+    return ToffeeError(f"Your review edits cannot be read, so nothing is handed over: it could hold what you dropped. {cause}")
+
+
+def current_text(action: Action, conversation: Conversation, edits: Sequence[Edit]) -> str:
+    """The latest next step or summary, unless the conversation has gone on since."""
+    given = [edit for edit in edits if edit.action == action and edit.source == conversation.id]
+    return given[-1].text or "" if given and given[-1].anchor.turn == conversation.turns[-1].key else ""
