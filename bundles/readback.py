@@ -118,7 +118,9 @@ class _Reader:
             # Where that chat stopped is no longer where we are, so only what was said and attached is kept.
             if speaker:
                 return self._add_excerpt(entry[2][speaker.end() :], *line.span(), first=True)
-            for item in _statements("entity", entry[1], entry[2]) if not entry[1][-1].isdigit() and entry[1] != "-" else ():
+            for item in (
+                _statements("entity", entry[1], entry[2]) if not entry[1][-1].isdigit() and entry[1] != "-" else ()
+            ):
                 self._add(item, *line.span())
             return line.end()
         if not self._closing and self._text[: line.start()].endswith("\n\n"):
@@ -146,7 +148,9 @@ class _Reader:
 
 def _item(kind: Kind, text: str, qualifiers: str) -> Item:
     label, _, lacking = qualifiers.removesuffix(UNVERIFIED).removesuffix(", ").partition(f"{UNSUPPORTED}: ")
-    return Item(kind=kind, text=text, label=label.removesuffix(", "), unsupported=lacking.split("; ") if lacking else [])
+    return Item(
+        kind=kind, text=text, label=label.removesuffix(", "), unsupported=lacking.split("; ") if lacking else []
+    )
 
 
 def _statements(kind: Kind, bracket: str, text: str) -> Iterator[Item]:

@@ -35,7 +35,8 @@ SPEAKERS = {"user": "Me", "assistant": "AI", "pasted": "Pasted", "tool": "Tool"}
 
 # A line of dialogue that could pass for part of the hand-off gets a backslash.
 STRUCTURAL = re.compile(
-    rf"^(?=[^\S\n]*\\*(?:#|\[[^\]\n]{{1,{BRACKET_CHARS}}}\] |```|~~~|{END}|{TITLE}|(?:{'|'.join(SECTIONS)})$))", re.MULTILINE
+    rf"^(?=[^\S\n]*\\*(?:#|\[[^\]\n]{{1,{BRACKET_CHARS}}}\] |```|~~~|{END}|{TITLE}|(?:{'|'.join(SECTIONS)})$))",
+    re.MULTILINE,
 )
 
 _SECTION_OF_KIND = {kind: name for name, kind in BRIEF.items()} | {"code": WORK}

@@ -44,7 +44,9 @@ def new_draft(conversation: Conversation | Redacted, turns: range | None = None)
         title=shown.title,
         updated=shown.updated,
         turns=(turns.start, turns.stop),
-        prompts=sum(turn.role == "user" and bool(turn.content.strip()) for turn in shown.turns[turns.start : turns.stop]),
+        prompts=sum(
+            turn.role == "user" and bool(turn.content.strip()) for turn in shown.turns[turns.start : turns.stop]
+        ),
         missing=list(shown.missing),
         agent=bool(shown.directory) or any(turn.tool and turn.tool.changed for turn in shown.turns),
     )

@@ -41,7 +41,9 @@ def conversation_of(chat: dict[str, Any]) -> Conversation:
 
 def examples(data: Path) -> Iterator[Example]:
     """Without LMSYS's conversations, whose licence allows no weights."""
-    evaluated = [json.loads(path.read_bytes()) for part in ("conv", "recent") for path in (data / "eval" / part).iterdir()]
+    evaluated = [
+        json.loads(path.read_bytes()) for part in ("conv", "recent") for path in (data / "eval" / part).iterdir()
+    ]
     corpus = [
         json.loads(line)
         for name in ("conversations", "recent")

@@ -38,7 +38,9 @@ def features(draft: Draft) -> dict[str, np.ndarray]:
     columns |= _cues(draft, columns)
     turn = np.array([unit.turn for unit in draft.units])
     columns |= _place(draft, turn, columns["chars"])
-    columns |= {f"turn_{name}": mean_by(turn, columns[name], columns["chars"]) for name in (*_OF_TERMS, "code", "item", "said")}
+    columns |= {
+        f"turn_{name}": mean_by(turn, columns[name], columns["chars"]) for name in (*_OF_TERMS, "code", "item", "said")
+    }
     columns["density"] = columns["mass"] / columns["chars"]
     answered = [unit.number for units in links(draft).answered.values() for unit in units]
     columns["is_answered"] = np.bincount(answered, minlength=len(turn)).astype(float)
@@ -57,7 +59,9 @@ def _shape(draft: Draft) -> dict[str, np.ndarray]:
     forms = np.array([_FORMS.index(unit.form) for unit in units])
     chars = column(len(unit.text.encode()) + 1 for unit in units)
     columns = {form: (forms == number).astype(float) for number, form in enumerate(_FORMS)}
-    columns |= {name: column(len(pattern.findall(unit.text)) for unit in units) / chars for name, pattern in _COUNTED.items()}
+    columns |= {
+        name: column(len(pattern.findall(unit.text)) for unit in units) / chars for name, pattern in _COUNTED.items()
+    }
     return columns | {
         "chars": chars,
         "said": column(unit.speaker == "user" for unit in units),

@@ -18,8 +18,7 @@ WORK_FEATURES = (*_OF_WORKS, *_AVERAGED)
 
 
 def worth(draft: Draft) -> np.ndarray:
-    chances = scorer.load("worth").predict(worth_features(draft)) if draft.units else np.zeros(0)
-    return chances
+    return scorer.load("worth").predict(worth_features(draft)) if draft.units else np.zeros(0)
 
 
 def worth_features(draft: Draft) -> dict[str, np.ndarray]:

@@ -5,7 +5,14 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from bundles.budget import DEFAULT_CEILING, DEFAULT_SHARE, SHARE_WITH_BRIEF, WHOLE_TOKENS, default_budget, resolve_budget
+from bundles.budget import (
+    DEFAULT_CEILING,
+    DEFAULT_SHARE,
+    SHARE_WITH_BRIEF,
+    WHOLE_TOKENS,
+    default_budget,
+    resolve_budget,
+)
 from bundles.fit import fit, item_cost, within
 from bundles.labels import label_of
 from bundles.model import Bundle, Item, Target

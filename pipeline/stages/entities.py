@@ -14,7 +14,10 @@ _EXTENSIONS = (
     "|c|cpp|h|hpp|cs|csproj|exs?|heex|r|rmd|lua|tf|proto|gradle|log|zip|exe|dll|pem|bas|vb|service|timer|fs|fsx"
 )
 # A word with one of these marks inside it, which passes quickly over the plain words that are most of any text.
-_MARKED_WORD = re.compile(r"(?<![\w./@-])(?:https?://[^\s<>\"'`)\]}，。*]{4,200}|[\w@~-]*+[./_][\w./-]{1,120}+\(?|[A-Z0-9]+_\w+|--[a-z][a-z-]{2,40}|Dockerfile|Makefile)", re.ASCII)
+_MARKED_WORD = re.compile(
+    r"(?<![\w./@-])(?:https?://[^\s<>\"'`)\]}，。*]{4,200}|[\w@~-]*+[./_][\w./-]{1,120}+\(?|[A-Z0-9]+_\w+|--[a-z][a-z-]{2,40}|Dockerfile|Makefile)",
+    re.ASCII,
+)
 _SHAPES = re.compile(
     rf"""(?P<url>https?://.+)
     | (?P<file>(?:.*/)?[\w.-]*\w\w\.(?:{_EXTENSIONS})|\.env\S*|Dockerfile|Makefile)

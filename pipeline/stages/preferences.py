@@ -20,7 +20,9 @@ def run(draft: Draft) -> None:
     cited = {passage for item in draft.model_items for passage in item.passages}
     likely = likeliest(draft, "preference")
     for unit in (unit for exchange in draft.exchanges for unit in exchange.said):
-        is_sure = "lasting" in unit.cues and is_plain_statement(unit) and "pointer" not in draft.lexicon.cues(unit.words[:6])
+        is_sure = (
+            "lasting" in unit.cues and is_plain_statement(unit) and "pointer" not in draft.lexicon.cues(unit.words[:6])
+        )
         if not (is_sure or unit in likely) or unit.passage in cited:
             continue
         if any(share_within(unit.terms, terms) >= _COVERED for terms in briefed):

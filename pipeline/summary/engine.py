@@ -1,7 +1,9 @@
 """A pasted summary as the engine of stages 3 to 5."""
 
+import json
 import re
 from collections.abc import Iterator
+from typing import IO
 
 from bundles.model import Item, Kind
 from bundles.wording import TITLE
@@ -17,6 +19,8 @@ from pipeline.text.known import Known
 from pipeline.text.words import share_within
 
 MAX_CHARS = 200_000
+MAX_BYTES = 4 * MAX_CHARS
+_TOO_LONG = f"The summary has over {MAX_CHARS:,} characters. Is it the conversation itself?"
 NOT_IN_CHAT = "retyped, and not found in the chat"
 _GROUNDS = re.compile(r"[\s,;.(–—-]*\b(REJECTED|REASON) ?[:：] ?")
 _SAME_WORK = 0.6
@@ -28,18 +32,28 @@ class Summary:
     name = "summary"
 
     def __init__(self, text: str) -> None:
-        self._text = text.replace("\r\n", "\n").removeprefix("\ufeff")
+        self.text = text.replace("\r\n", "\n").removeprefix("\ufeff")
         if not text.strip():
             raise PipelineError("The summary is empty.")
         if len(text) > MAX_CHARS:
-            raise PipelineError(f"The summary has over {MAX_CHARS:,} characters. Is it the conversation itself?")
+            raise PipelineError(_TOO_LONG)
         if is_request(text):
             raise PipelineError("That is the request, not its answer. Paste it into the old chat, and copy the reply.")
         if text.lstrip("# \n").startswith(f"{TITLE}: ") and "Excerpts from " in text:
             raise PipelineError("That is a hand-off, not a summary. Copy the old chat's reply to the request.")
 
+    @classmethod
+    def read(cls, stream: IO[bytes]) -> "Summary":
+        data = stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise PipelineError(_TOO_LONG)
+        try:
+            return cls(data.decode(json.detect_encoding(data)))
+        except UnicodeError:
+            raise PipelineError("The summary is not readable text. Save it again as UTF-8.") from None
+
     def items(self, draft: Draft) -> list[Item]:
-        text = draft.view.clean(self._text)
+        text = draft.view.clean(self.text)
         known, support = Known(draft.conversation, lexicon_for([text])), Support(draft)
         found = []
         for order, statement in enumerate(statements(text, lexicon_for([text])), 1):
@@ -54,7 +68,14 @@ class Summary:
             return
         if statement.language is not None:
             is_real = known.has_lines(statement.text)
-            yield Item(kind="code", text=statement.text, language=statement.language, name="from the summary", note="" if is_real else NOT_IN_CHAT, unsupported=known.lacking(statement.text, only_marked=True))
+            yield Item(
+                kind="code",
+                text=statement.text,
+                language=statement.language,
+                name="from the summary",
+                note="" if is_real else NOT_IN_CHAT,
+                unsupported=known.lacking(statement.text, only_marked=True),
+            )
             return
         kind: Kind = statement.kind
         if kind == "code":
@@ -95,4 +116,6 @@ def _named_works(draft: Draft, line: str) -> list[Work]:
         return list({work.name: work for work in named}.values())
     terms = draft.lexicon.terms(line)
     best = max(reversed(latest), key=lambda work: share_within(terms, work.terms), default=None)
-    return [best] if best and len(terms) >= _LEAST_NAMING_TERMS and share_within(terms, best.terms) >= _NAMED_WORK else []
+    return (
+        [best] if best and len(terms) >= _LEAST_NAMING_TERMS and share_within(terms, best.terms) >= _NAMED_WORK else []
+    )

@@ -45,13 +45,19 @@ def statements(summary: str, lexicon: Lexicon) -> Iterator[Statement]:
             above = [heading for heading in above if heading[0] < level]
             above += [] if is_title else [(level, text.rstrip(":： "), kind_of(text))]
             continue
-        kind = next((kind for _, _, kind in reversed(above) if kind), "fact")
-        topic = next((words for _, words, kind in above[-1:] if not kind or len(words_of(words)) > _PLAIN_HEADING_WORDS), "")
+        kind: Kind = next((kind for _, _, kind in reversed(above) if kind), "fact")
+        topic = next(
+            (words for _, words, kind in above[-1:] if not kind or len(words_of(words)) > _PLAIN_HEADING_WORDS), ""
+        )
         if first.block:
             yield Statement("code", first.block.text, topic, retyped=True, language=first.block.language)
         elif text and not ((is_last or not position) and _is_courtesy(line, lexicon)):
             labelled = _LABELLED.fullmatch(text)
-            if labelled and len(words_of(labelled[1])) == 1 and (own := kind_of(labelled[1])) in ("goal", "decision", "preference"):
+            if (
+                labelled
+                and len(words_of(labelled[1])) == 1
+                and (own := kind_of(labelled[1])) in ("goal", "decision", "preference")
+            ):
                 kind, text = own, labelled[2]
             marker = f"{first.marker}. " if first.marker.isalnum() and kind == "fact" else ""
             yield Statement(kind, f"{marker}{text}", topic, retyped=first.quoted)
@@ -68,7 +74,9 @@ def _looks_like_heading(line: list[Unit]) -> bool:
     if len(line) > 1 or unit.form != "sentence" or len(unit.text) > _HEADING_CHARS:
         return False
     text = unit.text.removesuffix(":").removesuffix("：")
-    return len(words_of(text)) <= _HEADING_WORDS and not re.search(r"[.!?。！？;]$|[:：=\d]", text) and bool(kind_of(text))
+    return (
+        len(words_of(text)) <= _HEADING_WORDS and not re.search(r"[.!?。！？;]$|[:：=\d]", text) and bool(kind_of(text))
+    )
 
 
 def _is_courtesy(line: list[Unit], lexicon: Lexicon) -> bool:
@@ -84,5 +92,7 @@ def _headings() -> re.Pattern[str]:
     def pattern(word: str) -> str:
         return re.escape(word) if re.match(f"[{UNSPACED}]", word) else rf"\b{re.escape(word)}"
 
-    groups = (f"(?P<{kind}>{'|'.join(pattern(word.strip()) for word in words.split('|'))})" for kind, words in table.items())
+    groups = (
+        f"(?P<{kind}>{'|'.join(pattern(word.strip()) for word in words.split('|'))})" for kind, words in table.items()
+    )
     return re.compile("|".join(groups))

@@ -72,7 +72,11 @@ class Lexicon:
         return self.pattern(r"^(?:<filler>[,!，、！]+ *|<opener>,? +){1,4}(?=\w)").sub("", text)
 
     def clauses(self, text: str) -> list[str]:
-        return [clause for clause in self.pattern(r"(?:[,;](?!\d) ?|[，；、]| [-–—] | <clause_link> )+").split(text) if clause]
+        return [
+            clause
+            for clause in self.pattern(r"(?:[,;](?!\d) ?|[，；、]| [-–—] | <clause_link> )+").split(text)
+            if clause
+        ]
 
     def _phrases(self, name: str, position: int | None = None) -> str:
         """A regular expression for one list under [phrases]; it matches nothing where no language has the list."""

@@ -38,7 +38,9 @@ class Known:
         counted = _LIST_NUMBER.sub("", self._text)
         self._numbers = {form for number in _NUMBER.findall(counted) for form in _forms(number, parts=True)}
         self._numbers |= {_plain(float(amount) * _SCALES[scale]) for amount, scale in _SCALED.findall(counted)}
-        self._numbers |= {str(value) for value, words in enumerate(_implied()["numbers"]) if self._words & set(words.split())}
+        self._numbers |= {
+            str(value) for value, words in enumerate(_implied()["numbers"]) if self._words & set(words.split())
+        }
         self._listed = {number.strip(" \t>#*.)") for number in _LIST_NUMBER.findall(self._text)}
 
     def lacking(self, claim: str, only_marked: bool = False) -> list[str]:
@@ -46,8 +48,17 @@ class Known:
         claim = _LIST_NUMBER.sub("", _REDACTION.sub("", unicodedata.normalize("NFKC", claim)))
         names = [name for name in self._names(claim, only_marked) if not self._has_name(name)]
         named = " ".join(names)
-        files = [name for name in _FILE.findall(claim) if name.lower() not in self._text and not name[0].isdigit() and name.partition(".")[0] not in named and self._is_other_file(name)]
-        numbers = [match[0] for match in _NUMBER.finditer(claim) if match[0] not in named and not self._has_number(match)]
+        files = [
+            name
+            for name in _FILE.findall(claim)
+            if name.lower() not in self._text
+            and not name[0].isdigit()
+            and name.partition(".")[0] not in named
+            and self._is_other_file(name)
+        ]
+        numbers = [
+            match[0] for match in _NUMBER.finditer(claim) if match[0] not in named and not self._has_number(match)
+        ]
         return list(dict.fromkeys([*names, *files, *numbers]))
 
     def has_lines(self, code: str) -> bool:
@@ -72,13 +83,20 @@ class Known:
             return True
         if name[1:].islower() and word.isalpha():  # "Persians" for "Persian"
             return any(word.removesuffix(end) + other in self._words for end in _ENDINGS for other in _ENDINGS)
-        if word.isalpha() and not name.isupper() and any(word[:size] in self._words for size in range(max(_STEM_CHARS, len(word) - 2), len(word))):
+        if (
+            word.isalpha()
+            and not name.isupper()
+            and any(word[:size] in self._words for size in range(max(_STEM_CHARS, len(word) - 2), len(word)))
+        ):
             return True  # "PostgreSQL" for "postgres"
         # "CloudSQL" is "Cloud SQL", but a short word is inside too many others.
         return len(word) > 4 and _squeezed(word) in self._squeezed
 
     def _is_other_file(self, name: str) -> bool:
-        return _squeezed(name.lower()) not in self._squeezed and name.rpartition(".")[2] in _implied()["extensions"].split()
+        return (
+            _squeezed(name.lower()) not in self._squeezed
+            and name.rpartition(".")[2] in _implied()["extensions"].split()
+        )
 
     def _has_number(self, number: re.Match[str]) -> bool:
         if self._numbers & set(_forms(number[0])):
@@ -87,8 +105,12 @@ class Known:
         if (scaled := _SCALED.match(after)) and _plain(float(scaled[1]) * _SCALES[scaled[2]]) in self._numbers:
             return True
         # "Option 2" and "(2)" point at a list's second entry, and "1,2" lists two numbers.
-        is_pointer = bool(re.search(r"(?:[(#第]|(?i:option|step|point|item|question|number|section)s? )$", before[-12:]))
-        return (is_pointer and number[0] in self._listed) or ("," in number[0] and not _THOUSANDS.search(number[0]) and self._numbers.issuperset(number[0].split(",")))
+        is_pointer = bool(
+            re.search(r"(?:[(#第]|(?i:option|step|point|item|question|number|section)s? )$", before[-12:])
+        )
+        return (is_pointer and number[0] in self._listed) or (
+            "," in number[0] and not _THOUSANDS.search(number[0]) and self._numbers.issuperset(number[0].split(","))
+        )
 
 
 _ENDINGS = ("", "s", "e", "es", "d", "ed", "ing", "n", "an", "ian", "ly")

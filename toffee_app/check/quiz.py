@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from bundles.model import Item
 from bundles.render import one_line
+from bundles.text import shortened
 from pipeline.draft import Draft, Unit
 from pipeline.llm.call import instructions
-from pipeline.phrasing import shortened
 from pipeline.text.words import UNSPACED, terms_of, words_of
 
 GAP = "____"

@@ -13,7 +13,7 @@ from pipeline.text.words import share_within
 from toffee_app.check.quiz import Quiz, draw_quiz
 from toffee_app.check.sources import drafts_of, find_sources
 from toffee_app.check.words import SourceWords
-from toffee_app.handoff.sources import Source
+from toffee_app.handoff.sources import Readable
 
 _LEAST_DECISIONS_KEPT = 0.5
 _SAME_DECISION = 0.6  # the share of a decision's terms that a restatement holds
@@ -45,7 +45,7 @@ class Report:
         return not self.problems
 
 
-def check(bundle: Bundle, sources: Sequence[Source] = ()) -> Report:
+def check(bundle: Bundle, sources: Sequence[Readable] = ()) -> Report:
     """Looks for the bundle's conversations in `sources`, then in the library."""
     conversations = find_sources(bundle, sources)
     drafts = drafts_of(bundle, conversations)

@@ -13,11 +13,11 @@ from parsers.model import Conversation
 from pipeline.draft import Draft
 from pipeline.run import extract
 from toffee_app.errors import ToffeeError
-from toffee_app.handoff.sources import Source, read
+from toffee_app.handoff.sources import Readable, read
 from toffee_app.library.location import library_exists
 
 
-def find_sources(bundle: Bundle, sources: Sequence[Source]) -> list[Conversation]:
+def find_sources(bundle: Bundle, sources: Sequence[Readable]) -> list[Conversation]:
     """In the bundle's order."""
     if not bundle.sources:
         raise ToffeeError("This bundle names no conversation, so there is nothing to check it against.")

@@ -30,6 +30,15 @@ def _check_budget(context: click.Context, parameter: click.Parameter, value: str
     return value
 
 
+def parse_turns(context: click.Context, parameter: click.Parameter, value: str | None) -> slice | None:
+    from toffee_app.handoff.turn_ranges import typed_turns
+
+    try:
+        return None if value is None else typed_turns(value)
+    except ToffeeError as error:
+        raise click.BadParameter(str(error)) from None
+
+
 target_option = click.option(
     "--for", "target", type=click.Choice(TARGETS, case_sensitive=False), help="Where the text will be pasted."
 )

@@ -11,6 +11,8 @@ from toffee_app.cli.failures import explained, prepare_streams
 SECTIONS = {
     "Hand over": {
         "pack": ("pack", "Turn a conversation into the text to paste"),
+        "ask": ("ask", "Print the request that gets a summary from the old chat"),
+        "turns": ("turns", "Print turns that a hand-off cut"),
         "inject": ("inject", "Verify a bundle and print its text"),
         "verify": ("verify", "Check a bundle's signature"),
         "check": ("check", "Check a bundle against its conversation"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from toffee_app.cli.handover import (
     conversation_option,
     copy_option,
     deliver,
+    parse_turns,
     passphrase_option,
     read_passphrase,
     target_option,
@@ -25,15 +25,11 @@ from toffee_app.cli.progress import Progress
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
-    from toffee_app.handoff.sources import Source
+    from toffee_app.handoff.outgoing import Handoff
+    from toffee_app.handoff.sources import Readable
 
 
-def _parse_turns(context: click.Context, parameter: click.Parameter, value: str | None) -> slice | None:
-    if value is None:
-        return None
-    if not (ends := re.fullmatch(r"(-?\d{1,9})?:(-?\d{1,9})?", value.replace(" ", ""))):
-        raise click.BadParameter("give A:B, such as 10:30, 10: or -6: (the last six).")
-    return slice(*(int(end) if end else None for end in ends.groups()))
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("pack")
@@ -42,14 +38,27 @@ def _parse_turns(context: click.Context, parameter: click.Parameter, value: str 
 @budget_option
 @target_option
 @click.option("--focus", default="", metavar="TEXT", help="Favour what bears on this.")
-@click.option("--turns", metavar="A:B", callback=_parse_turns, help="Only turns A up to but not including B, from 0.")
+@click.option("--next", "next_step", default="", metavar="TEXT", help="What you want to do next; it steers the cuts.")
+@click.option(
+    "--summary",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="The old chat's own summary (see `toffee ask`), to check and complete; - for stdin.",
+)
+@click.option("--paste-summary", is_flag=True, help="Read that summary from the clipboard.")
+@click.option("--turns", metavar="A:B", callback=parse_turns, help="Only turns A up to but not including B, from 0.")
 @click.option("--paste", is_flag=True, help="Read the chat from the clipboard.")
 @click.option("--sample", is_flag=True, help="Use the sample export that comes with Toffee.")
 @click.option("--last", is_flag=True, help="Use the latest coding-agent session of this folder.")
+@click.option("--downloaded", is_flag=True, help="Use the chat that the bookmarklet saved last.")
 @click.option("--about", default="", metavar="TEXT", help="Use the library's conversations about this.")
 @click.option("--profile", is_flag=True, help="Add your personal profile.")
 @copy_option
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Also write the signed bundle.")
+@click.option("--output", "-o", type=_FILE, help="Also write the signed bundle.")
+@click.option(
+    "--into", metavar="FILE", type=_FILE, help="Keep the text in one marked block of FILE, such as AGENTS.md."
+)
+@click.option("--transcript", metavar="FILE", type=_FILE, help="Also write the redacted conversation, to attach.")
 @passphrase_option
 @click.option("--no-redact", is_flag=True, help="Leave keys and passwords in.")
 @llm_options
@@ -59,14 +68,20 @@ def pack_command(
     budget: str | None,
     target: Target | None,
     focus: str,
+    next_step: str,
+    summary: str | None,
+    paste_summary: bool,
     turns: slice | None,
     paste: bool,
     sample: bool,
     last: bool,
+    downloaded: bool,
     about: str,
     profile: bool,
     copy: bool,
     output: Path | None,
+    into: Path | None,
+    transcript: Path | None,
     passphrase: bool,
     no_redact: bool,
     llm: LlmChoice | None,
@@ -76,48 +91,91 @@ def pack_command(
     A SOURCE is an export (file, zip or folder), a saved chat, - for stdin, or an id or title in the library.
     Several are merged into one bundle. Edits made in the terminal app's review apply here too.
     """
-    if not (sources or names or paste or sample or last or about):
+    if not (sources or names or paste or sample or last or downloaded or about):
         raise click.UsageError("Give a SOURCE, or --paste for a copied chat, or --sample to try Toffee out.")
     if passphrase and not output:
         raise click.UsageError("--passphrase seals the bundle file, so it needs -o FILE.")
-    if output and output.is_file() and any(Path(each).resolve() == output.resolve() for each in sources):
-        raise click.UsageError(f"-o would overwrite the source {output}. Give the bundle another name.")
+    if sum(map(bool, (llm, summary, paste_summary))) > 1:
+        raise click.UsageError("--llm, --summary and --paste-summary each give the brief; use one of them.")
+    if (summary == "-" and "-" in sources) or (paste and paste_summary):
+        raise click.UsageError("The chat and its summary cannot come the same way. Save one of them to a file.")
+    if into and copy:
+        raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
+    outputs = [path for path in (output, into, transcript) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise click.UsageError("-o, --into and --transcript each need a file of their own.")
     secret = read_passphrase(passphrase, confirm=True)
 
     from toffee_app.handoff import packing
-    from toffee_app.handoff.rendering import render
     from toffee_app.handoff.sources import select
+    from toffee_app.handoff.turn_ranges import turn_range
+    from toffee_app.system.overwriting import refuse_overwriting
 
+    given = [*sources, *_unnamed_sources(paste, sample, last, downloaded, whole_sample=bool(names))]
+    for path in outputs:
+        refuse_overwriting(path, [*given, summary])
+    summary_text = _summary(summary, paste_summary)
     model = llm.model() if llm else None
-    given = [*sources, *_unnamed_sources(paste, sample, last, whole_sample=bool(names))]
-    conversations = select(given, names) if given or names else []
-    if about:
-        conversations = select([*conversations, *_conversations_about(about)])
-    if llm and model:
-        llm.confirm(model.plan(conversations, packing.turn_range(conversations, turns)))
-    bundle = packing.pack(
-        *conversations,
-        budget=budget,
-        target=target,
-        focus=focus or about,
-        turns=turns,
-        redact=not no_redact,
-        model=model,
-        profile=profile,
-    )
-    if output:
-        from toffee_app.keys.bundle_files import save
-
-        save(bundle, output, secret)
-    if output or copy:
-        packing.remember(bundle)
-    deliver(render(bundle), bundle.target, copy)
-    note(packing.summary(bundle))
+    found = _conversations_about(about) if about else []
+    with packing.opened_library() as library:
+        conversations = select(given, names, library) if given or names else []
+        conversations = select([*conversations, *found]) if found else conversations
+        if llm and model:
+            llm.confirm(model.plan(conversations, turn_range(conversations, turns)))
+        packed = packing.Packing(
+            conversations,
+            library,
+            budget=budget,
+            target=target or ("agents" if into else None),
+            emphasis=focus or about,
+            next_step=next_step,
+            transcript=transcript.name if transcript else "",
+            profile=profile,
+            turns=turns,
+            redact=not no_redact,
+            model=model,
+            summary=summary_text,
+        )
+        packed.note_files(given, always=bool(output))
+        handoff = packed.handoff()
+        if transcript:
+            packed.save_transcript(transcript)
+        if output:
+            handoff.save(output, secret, library)
+        elif copy:
+            handoff.remember(library)
+    _hand_over(handoff, into, copy)
+    if output and not secret and handoff.unprinted:
+        note(f"{handoff.unprinted} --passphrase seals it.")
     if model:
         note(model.summary())
 
 
-def _unnamed_sources(paste: bool, sample: bool, last: bool, whole_sample: bool) -> Iterator[Source]:
+def _hand_over(handoff: Handoff, into: Path | None, copy: bool) -> None:
+    if into:
+        from toffee_app.handoff.context_file import update_block
+
+        note(f"Updated {into}." if update_block(into, handoff.text) else f"{into} is up to date.")
+    else:
+        deliver(handoff.text, handoff.bundle.target, copy)
+    for remark in (*handoff.notes, handoff.figures.describe()):
+        note(remark)
+
+
+def _summary(file: str | None, from_clipboard: bool) -> str:
+    from pipeline.summary.engine import Summary
+
+    if from_clipboard:
+        from toffee_app.handoff import clipboard
+
+        return Summary(clipboard.paste()).text
+    if file:
+        with click.open_file(file, "rb") as stream:
+            return Summary.read(stream).text
+    return ""
+
+
+def _unnamed_sources(paste: bool, sample: bool, last: bool, downloaded: bool, whole_sample: bool) -> Iterator[Readable]:
     from toffee_app.handoff.sources import pasted, read, sample_export
 
     if paste:
@@ -130,6 +188,11 @@ def _unnamed_sources(paste: bool, sample: bool, last: bool, whole_sample: bool) 
         from toffee_app.agents.sessions import latest_session
 
         yield _announced(latest_session())
+    if downloaded:
+        from toffee_app.handoff.bookmarklet import latest_capture
+
+        note(f"Packing {(capture := latest_capture())}.")
+        yield capture
 
 
 def _conversations_about(subject: str) -> list[Conversation]:

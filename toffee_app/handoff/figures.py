@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bundles.dialogue import Works, place_of
-from bundles.model import Bundle
+from bundles.model import Bundle, Item
 from bundles.text import one_line, shortened
 from bundles.tokens import count_tokens
 from toffee_app.system.plural import counted
@@ -35,18 +35,25 @@ class Figures(NamedTuple):
 def figures(bundle: Bundle, text: str) -> Figures:
     works = [item for item in bundle.items if item.kind == "code" and item.status == "active"]
     printed = Works(work for work in works if work.selected and not work.abridged)
-    shown = [item for item in bundle.items if item.excerpt and item.origin != "carried" and (item.selected or printed.hold(item))]
-    said = sorted((item for item in shown if item.speaker == "user"), key=lambda item: (item.source, place_of(item).number))
+    shown = [
+        item
+        for item in bundle.items
+        if item.excerpt and item.origin != "carried" and (item.selected or printed.hold(item))
+    ]
+    said = sorted(
+        (item for item in shown if item.speaker == "user"), key=lambda item: (item.source, place_of(item).number)
+    )
     prompts = [list(map(place_of, turn)) for _, turn in groupby(said, lambda item: (item.source, item.turns))]
     return Figures(
         tokens_in=sum(source.tokens for source in bundle.sources),
         tokens_out=count_tokens(text),
         prompts=sum(source.prompts for source in bundle.sources),
         prompts_whole=sum(p[0].first and p[-1].last and p[-1].number - p[0].number + 1 == len(p) for p in prompts),
-        work_left_out=[
-            f"{shortened(one_line(work.name), _NAME_CHARS) or 'code'}{f' (turn {work.turns[-1]})' if work.turns else ''}"
-            for work in works
-            if work.abridged or not work.selected
-        ],
+        work_left_out=[_called(work) for work in works if work.abridged or not work.selected],
         redactions=bundle.redactions,
     )
+
+
+def _called(work: Item) -> str:
+    name = shortened(one_line(work.name), _NAME_CHARS) or "code"
+    return f"{name} (turn {work.turns[-1]})" if work.turns else name

@@ -5,17 +5,17 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from bundles.model import Bundle, Target
+from bundles.dialogue import Works
+from bundles.fit import tokens_of
+from bundles.model import Bundle
 from bundles.render import paste_warning, render
 from toffee_app.errors import ToffeeError
 from toffee_app.handoff.figures import Figures, figures
 from toffee_app.system.plural import counted
-from bundles.dialogue import Works
-from bundles.fit import tokens_of
 
 if TYPE_CHECKING:
     from toffee_app.library.store import Library
@@ -43,11 +43,17 @@ class Handoff:
     @property
     def unprinted(self) -> str:
         """What to say on saving the bundle unsealed. Empty if the file holds nothing that the text does not."""
-        printed = Works(item for item in self.bundle.items if item.kind == "code" and item.selected and not item.abridged)
+        printed = Works(
+            item for item in self.bundle.items if item.kind == "code" and item.selected and not item.abridged
+        )
         spare = [item for item in self.bundle.items if item.abridged or not (item.selected or printed.hold(item))]
         works = Works(item for item in spare if item.kind == "code" and item.text)
         tokens = sum(tokens_of(item.text) for item in spare if not (item.excerpt and works.hold(item)))
-        return f"The file also holds {counted(tokens, 'token')} that the text leaves out, for a larger budget." if tokens else ""
+        return (
+            f"The file also holds {counted(tokens, 'token')} that the text leaves out, for a larger budget."
+            if tokens
+            else ""
+        )
 
     @property
     def file_name(self) -> str:

@@ -23,9 +23,11 @@ from toffee_app.handoff.outgoing import Handoff
 from toffee_app.handoff.rendering import checked_target
 from toffee_app.handoff.sources import Readable, select
 from toffee_app.handoff.transcript import transcript
+from toffee_app.handoff.turn_ranges import turn_range
 from toffee_app.library.location import library_exists
 from toffee_app.review.reading import unreadable_edits
 from toffee_app.review.session import Review
+from toffee_app.system.files import write_atomically
 from toffee_app.system.plural import counted
 
 if TYPE_CHECKING:
@@ -83,6 +85,9 @@ class Packing:
         drafts = oldest_first(self.review.drafts)
         return transcript([(self.review.outgoing(draft.source.id), draft.turns) for draft in drafts])
 
+    def save_transcript(self, path: Path) -> None:
+        write_atomically(path, self.transcript().encode())
+
     def note_files(self, sources: Sequence[object], always: bool = False) -> None:
         """Lets an agent print any turn of a conversation that was read from one of these files."""
         files = [Path(each) for each in sources if isinstance(each, str | os.PathLike) and os.path.exists(each)]  # noqa: PTH110
@@ -93,14 +98,27 @@ class Packing:
                 self._noted.update(ids)
 
     def _review(self, choices: Choices) -> Review:
-        reading = {name: getattr(choices, name) for name in _READING_CHOICES}
-        return Review(self._conversations, self._library, **reading | {"turns": turn_range(self._conversations, choices.turns)})
+        return Review(
+            self._conversations,
+            self._library,
+            turns=turn_range(self._conversations, choices.turns),
+            redact=choices.redact,
+            model=choices.model,
+            summary=choices.summary,
+            weights=choices.weights,
+        )
 
     def _handoff(self, review: Review, choices: Choices) -> Handoff:
         for source in (draft.source for draft in review.drafts):
-            source.reachable = source.agent or source.id in self._noted or bool(self._library and source.id in self._library)
+            source.reachable = (
+                source.agent or source.id in self._noted or bool(self._library and source.id in self._library)
+            )
         bundle = review.bundle(
-            choices.budget, choices.target, emphasis=choices.emphasis, next_step=choices.next_step, transcript=choices.transcript
+            choices.budget,
+            choices.target,
+            emphasis=choices.emphasis,
+            next_step=choices.next_step,
+            transcript=choices.transcript,
         )
         notes = list(_review_notes(review))
         if choices.profile:
@@ -139,7 +157,9 @@ def pack(
 
         model = models.model(model)
     with opened_library() as library:
-        conversations = select(sources, [conversation] if isinstance(conversation, str) else conversation or (), library)
+        conversations = select(
+            sources, [conversation] if isinstance(conversation, str) else conversation or (), library
+        )
         packing = Packing(
             conversations,
             library,
@@ -175,17 +195,6 @@ def opened_library() -> Iterator[Library | None]:
         raise unreadable_edits(error) from None
     with library:
         yield library
-
-
-def turn_range(conversations: Sequence[Conversation], turns: range | slice | None) -> range | None:
-    if turns is None:
-        return None
-    if len(conversations) > 1:
-        raise ToffeeError("A range of turns applies to one conversation, not to several.")
-    count = len(conversations[0].turns)
-    if not (chosen := range(count)[turns.start : turns.stop]):
-        raise ToffeeError(f"That range holds no turns. This conversation's turns are 0 to {count - 1}.")
-    return chosen
 
 
 def _review_notes(review: Review) -> Iterator[str]:

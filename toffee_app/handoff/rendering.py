@@ -13,7 +13,11 @@ def render(bundle: Bundle, target: Target | None = None, budget: int | str | Non
     """The text to paste. `target` and `budget` default to the bundle's; a larger budget brings in what was left out."""
     target = checked_target(target or bundle.target)
     if budget is not None:
-        bundle = fit(replace(bundle, default_budget=False), resolve_budget(budget, sum(source.tokens for source in bundle.sources)), target)
+        bundle = fit(
+            replace(bundle, default_budget=False),
+            resolve_budget(budget, sum(source.tokens for source in bundle.sources)),
+            target,
+        )
     elif bundle.budget and target != bundle.target:  # each target's markup takes a different number of tokens
         bundle = fit(bundle, bundle.budget, target)
     return render_selected(bundle, target)

@@ -1,13 +1,16 @@
 """Turns what a person names (a file, a stream, an id or a title) into conversations."""
 
+from __future__ import annotations
+
 import io
 import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from importlib.resources import files
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from msgspec.structs import replace
 
@@ -17,12 +20,15 @@ from toffee_app.errors import ToffeeError
 from toffee_app.library.catalogue import Entry, NoSuchConversation, SeveralConversations, choose, closeness, listing
 from toffee_app.library.location import library_exists
 
-Source = str | os.PathLike[str] | BinaryIO | Conversation | Iterable[Conversation]
+if TYPE_CHECKING:
+    from toffee_app.library.store import Library
+
+Readable = str | os.PathLike[str] | BinaryIO | Conversation | Iterable[Conversation]
 
 _warn = logging.getLogger("toffee").warning
 
 
-def read(source: Source) -> Iterator[Conversation]:
+def read(source: Readable) -> Iterator[Conversation]:
     """The conversations in a file, zip, folder or binary stream, or the one with this id or title in the library.
 
     Conversations that are already read pass through.
@@ -52,19 +58,19 @@ def as_export(source: str | os.PathLike[str] | BinaryIO) -> Path | BinaryIO:
     return source
 
 
-def _names_library(source: Source) -> bool:
+def _names_library(source: Readable) -> bool:
     """A file of that name comes first."""
     if not isinstance(source, str) or source == "-":
         return False
     return not os.path.exists(os.path.expanduser(source))  # noqa: PTH110, PTH111 - a long title makes Path.exists raise
 
 
-def from_library(name: str) -> Conversation:
+def from_library(name: str, opened: Library | None = None) -> Conversation:
     if not library_exists():
         raise ToffeeError(f"There is no file {name!r}, and no library in which to look for it. Check the path.")
     from toffee_app.library.store import Library
 
-    with Library() as library:
+    with nullcontext(opened) if opened else Library() as library:
         try:
             return library.get(library.find(name).id)
         except NoSuchConversation as error:
@@ -80,7 +86,9 @@ def pasted(text: str) -> list[Conversation]:
     return list(read_text(text, _warn))
 
 
-def select(sources: Sequence[Source], names: Sequence[str] = ()) -> list[Conversation]:
+def select(
+    sources: Sequence[Readable], names: Sequence[str] = (), library: Library | None = None
+) -> list[Conversation]:
     """The conversations to pack. `names` choose within exports; one of several that holds only one needs no name."""
     if not sources:
         if not names:
@@ -90,7 +98,7 @@ def select(sources: Sequence[Source], names: Sequence[str] = ()) -> list[Convers
     chosen = []
     for source in sources:
         label = os.fspath(source) if isinstance(source, str | os.PathLike) and source != "-" else "the input"
-        entries, first = pool.scan(read(source))
+        entries, first = pool.scan([from_library(str(source), library)] if _names_library(source) else read(source))
         if first is None:
             raise ToffeeError(f"There is no conversation with a typed message in {label}.")
         if len(entries) > 1 and not names:

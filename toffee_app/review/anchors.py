@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bundles.model import Item, Kind, Passage, item_id
 from bundles.labels import label_of
+from bundles.model import Item, Kind, Passage, item_id
 from parsers.model import Conversation
 from pipeline.redacted import Redacted
 from toffee_app.library.edits import Anchor

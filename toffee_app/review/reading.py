@@ -48,6 +48,14 @@ class Reading:
         )
 
 
+def outgoing(conversation: Conversation, library: Library | None) -> Conversation:
+    """What may leave of a conversation: redacted, and less what was dropped. The engine does not run."""
+    if library is None:
+        return redacted(conversation).conversation
+    drops = standing_drops(saved_edits(conversation, library))
+    return Withheld(conversation, library.view(conversation), drops).conversation()
+
+
 def saved_edits(conversation: Conversation, library: Library) -> list[Edit]:
     """Going on without them would print what was dropped."""
     try:
@@ -58,7 +66,9 @@ def saved_edits(conversation: Conversation, library: Library) -> list[Edit]:
 
 
 def unreadable_edits(cause: object) -> ToffeeError:
-    return ToffeeError(f"Your review edits cannot be read, so nothing is handed over: it could hold what you dropped. {cause}")
+    return ToffeeError(
+        f"Your review edits cannot be read, so nothing is handed over: it could hold what you dropped. {cause}"
+    )
 
 
 def current_text(action: Action, conversation: Conversation, edits: Sequence[Edit]) -> str:

@@ -93,7 +93,9 @@ class Replay:
         cleaned = {each: None if each in named else _without(item, withheld) for each, item in items.items()}
         dropped = {each: items[each] for each, item in cleaned.items() if item is None}
         left = {each: cleaned[each] or item for each, item in items.items()}
-        return Reviewed(items, _kept(left, {*dropped, *dismissed, *self._reworded(items)}), dropped, dismissed, unmatched, withheld)
+        return Reviewed(
+            items, _kept(left, {*dropped, *dismissed, *self._reworded(items)}), dropped, dismissed, unmatched, withheld
+        )
 
     def _reworded(self, items: dict[str, Item]) -> set[str]:
         """The excerpts whose statement the person has put in other words, which the old ones would contradict."""
@@ -124,7 +126,9 @@ class Replay:
             return self._found[item.id]
         # It was merged into another conversation's repeat of it, which inherits the edit.
         repeats = (other for other in self._found.values() if other.kind == item.kind and other.status == "active")
-        return next((other for other in repeats if not other.excerpt and words_of(other.text) == words_of(item.text)), None)
+        return next(
+            (other for other in repeats if not other.excerpt and words_of(other.text) == words_of(item.text)), None
+        )
 
     def _made_item(self, edit: Edit) -> Item | None:
         """An item that the person added or wrote, or vouched for and the engine no longer finds in its passage."""
@@ -178,7 +182,10 @@ def _changed(item: Item, edit: Edit) -> Item:
         return replace(item, status="active", superseded_by="")
     if edit.kind and edit.kind != item.kind:
         # What else an item is means something only within its kind.
-        kept = {name: getattr(item, name) for name in ("id", "text", "source", "turns", "passages", "origin", "score", "pinned")}
+        kept = {
+            name: getattr(item, name)
+            for name in ("id", "text", "source", "turns", "passages", "origin", "score", "pinned")
+        }
         item = Item(kind=edit.kind, confirmed=True, **kept)
     if edit.text is not None and edit.text != item.text:
         # The outline would bring the old words back, and the old grounds may not be those of the new choice.

@@ -54,7 +54,9 @@ class Review:
         self._conversations = {conversation.id: conversation for conversation in conversations}
         saved = [edit for conversation in conversations if library for edit in saved_edits(conversation, library)]
         self.edits = sorted([*edits, *saved], key=lambda edit: edit.id)
-        self._reading = Reading(turns, redact, model, summary, feedback.weights(library) if weights is None else weights)
+        self._reading = Reading(
+            turns, redact, model, summary, feedback.weights(library) if weights is None else weights
+        )
         self.reread()
 
     @classmethod

@@ -35,11 +35,6 @@ def standing_drops(edits: Iterable[Edit]) -> list[Edit]:
     return list(drops.values())
 
 
-def without_dropped(original: Conversation, view: Redacted, edits: Sequence[Edit]) -> Conversation:
-    """The redacted conversation less what was dropped, with the same turn numbers."""
-    return Withheld(original, view, standing_drops(edits)).conversation()
-
-
 class Withheld:
     def __init__(self, original: Conversation, view: Redacted, drops: Sequence[Edit]) -> None:
         self._shown = view.conversation
@@ -73,7 +68,9 @@ class Withheld:
             return replace(turn, content=content, files=list(map(self.scrub, turn.files)), tool=tool)
 
         instructions = list(map(self.scrub, self._shown.instructions))
-        return replace(self._shown, title=self.title, instructions=instructions, turns=list(map(without, self._shown.turns)))
+        return replace(
+            self._shown, title=self.title, instructions=instructions, turns=list(map(without, self._shown.turns))
+        )
 
     @property
     def title(self) -> str:
@@ -100,7 +97,10 @@ class Withheld:
             return None
         if item.excerpt and not any(shares):
             return item
-        quotes = [*self._hunted, *(self._quote(span) for at in item.passages for span in self._spans.get(at.turn, ()) if span.overlaps(at))]
+        quotes = [
+            *self._hunted,
+            *(self._quote(span) for at in item.passages for span in self._spans.get(at.turn, ()) if span.overlaps(at)),
+        ]
 
         def clean(text: str) -> str:
             return _cut(text, _places(text, quotes))
@@ -141,7 +141,12 @@ class Withheld:
 
     @cached_property
     def _orphans(self) -> set[str]:
-        gone = {word for span in self.passages for word in words_of(self._quote(span)) if len(word.encode()) >= _TELLING_CHARS}
+        gone = {
+            word
+            for span in self.passages
+            for word in words_of(self._quote(span))
+            if len(word.encode()) >= _TELLING_CHARS
+        }
         for turn in self._shown.turns:
             gone.difference_update(words_of(_cut(turn.content, self._in_turn(turn.index), keep_places=True)))
         return gone
@@ -150,7 +155,11 @@ class Withheld:
 def _places(text: str, quotes: Sequence[str]) -> list[tuple[int, int]]:
     """Where the quotes' words stand, whatever the case, markup and punctuation."""
     lower = text.lower()
-    likely = [quote for quote in quotes if all(word.partition("'")[0] in lower for word in words_of(quote[:80])[:-1] or words_of(quote[:80]))]
+    likely = [
+        quote
+        for quote in quotes
+        if all(word.partition("'")[0] in lower for word in words_of(quote[:80])[:-1] or words_of(quote[:80]))
+    ]
     quotable = Quotable(text) if likely else None
     return _merged(span for quote in likely if quotable for span in quotable.find(quote))
 

@@ -1,5 +1,7 @@
 """Turn linked works into items, each with its name, its state and an outline for when it does not fit."""
 
+from typing import Any
+
 from bundles.model import Item, item_id
 from bundles.text import one_line, shortened
 from pipeline.draft import Draft
@@ -13,7 +15,9 @@ _SNIPPET_CHARS = 120  # an unnamed snippet or command this short reads better wh
 def run(draft: Draft) -> None:
     pointers = [item for item in draft.model_items if item.kind == "code"]
     draft.found += [item for item in pointers if not item.passages]
-    chosen = {newest(work): pointer for work in linked_works(draft) for pointer in pointers if _points_at(pointer, work)}
+    chosen = {
+        newest(work): pointer for work in linked_works(draft) for pointer in pointers if _points_at(pointer, work)
+    }
     items = {
         work: _add(draft, work, name=work.name or (chosen[work].name if work in chosen else ""), score=work in chosen)
         for work in linked_works(draft)
@@ -37,7 +41,7 @@ def _points_at(pointer: Item, work: Work) -> bool:
     return any(at.overlaps(work.passage) and not any(map(at.overlaps, blocks)) for at in pointer.passages)
 
 
-def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: object) -> Item:
+def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: Any) -> Item:
     return draft.add(
         "code",
         work.text,

@@ -15,7 +15,9 @@ def linked_works(draft: Draft) -> list[Work]:
     works: list[Work] = []
     live: list[Work] = []
     for exchange in draft.exchanges:
-        previous = [work for work in live if work.parts[-1].exchange.number == exchange.number - 1 and not work.is_pasted]
+        previous = [
+            work for work in live if work.parts[-1].exchange.number == exchange.number - 1 and not work.is_pasted
+        ]
         # Of several pieces, nothing says which one failed.
         failed = [work for work in previous if work.is_code and not work.is_command]
         if len(failed) == 1 and _reports_failure(exchange):

@@ -60,7 +60,9 @@ def _add_where_it_stopped(draft: Draft) -> None:
         return
     last = draft.packed_turns[-1]
     spoke_last = draft.exchanges[-1].answer[-1].turn if draft.exchanges[-1].answer else -1
-    cause = next((turn.cut_off for turn in reversed(draft.packed_turns) if turn.index >= spoke_last and turn.cut_off), "")
+    cause = next(
+        (turn.cut_off for turn in reversed(draft.packed_turns) if turn.index >= spoke_last and turn.cut_off), ""
+    )
     if last.role in ("user", "attachment"):
         state = f"My last message was not answered{f' ({cause})' if cause else ''}: the answer is still owed."
     elif cause or _breaks_off(draft, draft.units[-1]):
@@ -75,5 +77,15 @@ def _add_where_it_stopped(draft: Draft) -> None:
 def _breaks_off(draft: Draft, unit: Unit) -> bool:
     """Inside a fence, or in the middle of a long answer's sentence."""
     if unit.block:
-        return unit.speaker == "assistant" and unit.block.fenced and not draft.quote(unit).rstrip().endswith(("```", "~~~"))
-    return unit.form == "sentence" and unit.end > 1500 and len(unit.words) > 3 and draft.quote(unit)[-1:].islower() and "://" not in unit.text
+        return (
+            unit.speaker == "assistant"
+            and unit.block.fenced
+            and not draft.quote(unit).rstrip().endswith(("```", "~~~"))
+        )
+    return (
+        unit.form == "sentence"
+        and unit.end > 1500
+        and len(unit.words) > 3
+        and draft.quote(unit)[-1:].islower()
+        and "://" not in unit.text
+    )

@@ -72,7 +72,9 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         if others or is_offer or not pick.menu.to_choose_from:
             return False
         rivals = rivals.union(*(draft.lexicon.terms(option.name) for option in pick.menu.options))
-    elif "pointer" in draft.lexicon.cues(words_of(choice.text)) or draft.lexicon.pattern("<one>|<option>").search(choice.text):
+    elif "pointer" in draft.lexicon.cues(words_of(choice.text)) or draft.lexicon.pattern("<one>|<option>").search(
+        choice.text
+    ):
         return False
     return stands(draft, unit, choice.subject, rivals)
 
@@ -81,7 +83,9 @@ def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[
     """No later turn reopens it. What lies too far back to be followed to the end is not vouched for."""
     later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
     common = _common_terms(draft)
-    return len(later) <= _MOST_LOOKED_AHEAD and not reopened_by(subject - common or subject, rivals - subject - common, later)
+    return len(later) <= _MOST_LOOKED_AHEAD and not reopened_by(
+        subject - common or subject, rivals - subject - common, later
+    )
 
 
 @once

@@ -12,7 +12,8 @@ from pipeline.stages.parse.sentences import plain, sentence_spans
 from pipeline.stages.parse.unfenced import LineForm, runs
 
 _OPENING = re.compile(
-    r"[ \t>]*+(?:#{1,6} +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,3}[.)）]|\(?[A-Ha-h][.)）])(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
+    r"[ \t>]*+(?:#{1,6} +|(?:\*\*)?(?P<marker>[-*+•]|\(?\d{1,3}[.)）]|\(?[A-Ha-h][.)）])"
+    r"(?: +|(?<=[.）])(?=[\u3040-\ud7af])))?"
 )
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
 _NO_WORDS = re.compile(r"[\s!-/:-@\[-`{-~─-╿…—–·•]*")
@@ -52,7 +53,9 @@ class _Splitter:
         speaker: Speaker = "pasted" if self.speaker == "user" else self.speaker
         before = self.units[-1] if self.units and self.units[-1].is_prose else None
         for start, end, lines in _pieces(self.text, block):
-            block.units.append(Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block))
+            block.units.append(
+                Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block)
+            )
         self.units += block.units
 
     def unfenced(self, start: int, end: int) -> None:
@@ -114,7 +117,9 @@ class _Splitter:
             if first != start and _NO_WORDS.fullmatch(text):
                 self.units[-1].end = last
                 continue
-            unit = self._add("item" if marker else "sentence", line_start if first == start else first, last, text, lead)
+            unit = self._add(
+                "item" if marker else "sentence", line_start if first == start else first, last, text, lead
+            )
             if marker:
                 unit.marker, unit.depth = marker.strip("().）"), depth
                 self.open_items.append(unit)

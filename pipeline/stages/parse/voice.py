@@ -81,7 +81,9 @@ def _is_furniture(paragraphs: list[list[Unit]], position: int) -> bool:
     """A comment in unfenced code, or what a copied page shows around a prompt: an upload and its type, or "2/2"."""
     unit, around = paragraphs[position][0], [units[0] for units in paragraphs[max(0, position - 1) : position + 2]]
     if unit.form == "heading":
-        return unit.depth == 1 and any(other.form == "code" and other.block and not other.block.fenced for other in around)
+        return unit.depth == 1 and any(
+            other.form == "code" and other.block and not other.block.fenced for other in around
+        )
     is_mark = len(paragraphs) > 1 and len(paragraphs[position]) == 1 and _PAGE_MARK.fullmatch(unit.text)
     return bool(is_mark) or unit.upload or (around[0].upload and _is_file_type(unit))
 

@@ -12,10 +12,10 @@ from parsers.model import ToolCall, Turn
 from pipeline.llm.chunks import chunked, outgoing, size
 from pipeline.llm.errors import ModelError
 from pipeline.llm.names import KnownNames
-from pipeline.text.quotes import Quotable
 from pipeline.run import extract
 from pipeline.stages.bundle import assemble
 from pipeline.text.cues import lexicon_for
+from pipeline.text.quotes import Quotable
 from tests.chats import chat
 from tests.model_server import answer, error, finding
 
