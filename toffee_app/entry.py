@@ -10,8 +10,12 @@ def main() -> None:
         hook(sys.argv[2:])
         return
     from toffee_app.cli.main import cli
-    from toffee_app.cli.windows_paths import expanded
     from toffee_app.system import host
 
+    arguments = sys.argv[1:]
+    if host.WINDOWS:
+        from toffee_app.cli.windows_paths import expanded
+
+        arguments = expanded(cli, arguments)
     # Given its arguments, click does not expand them itself, which on Windows it does to all, quoted or not.
-    cli(expanded(cli, sys.argv[1:]) if host.WINDOWS else sys.argv[1:], prog_name="toffee")
+    cli(arguments, prog_name="toffee")

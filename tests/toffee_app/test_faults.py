@@ -158,6 +158,7 @@ USERS = {
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("name", USERS)
 def test_a_damaged_file_is_named_and_left_alone(toffee, place, name, damage):
+    toffee("list")  # upgrades the released library, which is no part of this
     path = place / "data" / name
     path.write_bytes(DAMAGE[damage](path.read_bytes()))
     before = files(place)
@@ -214,7 +215,8 @@ os.replace = lambda *paths: signal.raise_signal({})
 """
 
 
-def test_ctrl_c_while_writing(place):
+def test_ctrl_c_while_writing(toffee, place):
+    toffee("list")  # upgrades the released library, which is no part of this
     before = files(place)
     results = run_all(WRITERS[2:], SIGNAL_BEFORE_RENAME.format(signal.SIGINT))
     assert {(code, said.splitlines()[-1]) for code, said in results.values()} == {(1, "Aborted!")}

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -37,6 +37,8 @@ class Database:
         self.path = path
         self._local = threading.local()
         self._connections: dict[sqlite3.Connection, threading.Thread] = {}
+        self._copy: sqlite3.Connection | None = None  # in memory, of an older library that cannot be upgraded in place
+        self._turn_at_copy = threading.RLock()
         try:
             with self._explained():
                 self._create()
@@ -52,8 +54,10 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sqlite3.Connection]:
-        """All of the block's changes are kept, or none."""
+    def write(self, derived: bool = False) -> Iterator[sqlite3.Connection]:
+        """All of the block's changes are kept, or none. `derived` ones can be made again, so a copy takes them too."""
+        if self._copy and not derived:
+            raise ToffeeError(f"The library {self.path} {_READ_ONLY}")
         with self._explained(), self._transaction("BEGIN IMMEDIATE") as connection:
             self._refuse_newer(connection)
             yield connection
@@ -68,6 +72,8 @@ class Database:
             return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
+        if self._copy:
+            self._copy.close()
         while self._connections:
             self._connections.popitem()[0].close()
         self._local = threading.local()
@@ -86,17 +92,29 @@ class Database:
     def _upgrade(self) -> None:
         connection = self._connection()
         self._refuse_newer(connection)
-        if schema.version(connection) < len(schema.MIGRATIONS):
-            _patiently(connection, "PRAGMA journal_mode = WAL")
-            with self.write():
-                schema.migrate(connection)
+        if schema.version(connection) == len(schema.MIGRATIONS):
+            return
+        if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+            self._upgrade_a_copy(connection)
+            return
+        _patiently(connection, "PRAGMA journal_mode = WAL")
+        with self.write():
+            schema.migrate(connection)
+
+    def _upgrade_a_copy(self, original: sqlite3.Connection) -> None:
+        """So that an older library can be read from a backup or a sandbox, where it cannot be changed."""
+        self._copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        original.backup(self._copy)
+        self._copy.execute("PRAGMA foreign_keys = ON")
+        with self.write(derived=True) as connection:
+            schema.migrate(connection)
 
     def _refuse_newer(self, connection: sqlite3.Connection) -> None:
         if schema.version(connection) > len(schema.MIGRATIONS):
             raise ToffeeError(f"The library {self.path} was made by a newer Toffee. Upgrade Toffee to open it.")
 
     def _connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        connection: sqlite3.Connection | None = self._copy or getattr(self._local, "connection", None)
         if connection is None:
             self._close_orphans()
             # In a read-only folder SQLite cannot make its log files, and opens only what it is told cannot change.
@@ -122,16 +140,17 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        connection = self._connection()
-        if connection.in_transaction:
-            yield connection
-            return
-        try:
-            _patiently(connection, begin)
-            yield connection
-            connection.commit()
-        finally:
-            connection.rollback()
+        with self._turn_at_copy if self._copy else nullcontext():
+            connection = self._connection()
+            if connection.in_transaction:
+                yield connection
+                return
+            try:
+                _patiently(connection, begin)
+                yield connection
+                connection.commit()
+            finally:
+                connection.rollback()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

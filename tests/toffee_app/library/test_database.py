@@ -4,6 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.toffee_app.released import copy_home
+from toffee_app.errors import ToffeeError
+from toffee_app.library import schema
 from toffee_app.library.database import Database
 
 
@@ -22,3 +25,21 @@ def test_an_ended_threads_connection_is_closed_and_a_living_ones_is_not(tmp_path
         assert own.execute("SELECT 1").fetchone() == (1,)
         with pytest.raises(sqlite3.ProgrammingError, match="closed"):
             first.execute("SELECT 1")
+
+
+def test_an_older_library_that_cannot_be_changed_is_read_from_any_thread_and_left_alone(tmp_path, monkeypatch):
+    path = copy_home(tmp_path / "backup") / "library.db"
+    before = path.read_bytes()
+    monkeypatch.setattr("os.access", lambda *_: False)
+    with closing(Database(path)) as database, ThreadPoolExecutor(1) as pool:
+
+        def seen():
+            with database.read() as connection:
+                return schema.version(connection), bool(connection.execute("SELECT * FROM conversations").fetchone())
+
+        assert seen() == pool.submit(seen).result() == (len(schema.MIGRATIONS), True)
+        with pytest.raises(ToffeeError, match="read-only"), database.write():
+            pass
+        with database.write(derived=True) as connection:
+            assert connection.execute("DELETE FROM vectors").rowcount
+    assert path.read_bytes() == before
