@@ -23,8 +23,11 @@ posix = pytest.mark.skipif(os.name == "nt", reason="POSIX signals, limits and mo
 SIGNAL_AT = """
 import itertools, os, sqlite3
 connect, count = sqlite3.connect, itertools.count(1)
+last = None
 def trace(statement):
-    if statement.startswith({words!r}) and next(count) == {nth}:
+    global last
+    is_repeat, last = statement == last, statement  # SQLite reports it again for each step of a trigger
+    if not is_repeat and statement.startswith({words!r}) and next(count) == {nth}:
         os.kill(os.getpid(), {signal})
 def traced(*arguments, **options):
     connection = connect(*arguments, **options)
@@ -141,7 +144,7 @@ def test_a_read_only_folder_can_be_read_and_refuses_changes(toffee, export, monk
         Path(home, "library.db").chmod(0o444)
         Path(home).chmod(0o555)
         # Modes do not bind root.
-        as_user = "import os, toffee_app.cli.library, toffee_app.cli.main; os.getuid() or os.setuid(65534)"
+        as_user = "import glob, os, toffee_app.cli.library, toffee_app.cli.main; os.getuid() or os.setuid(65534)"
         code, said = finish(start("list", prelude=as_user))
         assert (code, said.count("Topic")) == (0, 60)
         code, said = finish(start("delete", "chat-1", prelude=as_user))
