@@ -15,11 +15,16 @@ _ADDED = (
     *("system-reminder", "system_reminder", "system_instruction", "system-instruction", "user-prompt-submit-hook"),
     *("ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat", "task-notification"),
     *("session_context", "hook_context", "loaded_context", "long_conversation_reminder"),
-    *("environment_context", "user_instructions", "turn_aborted", "subagent_notification", "heartbeat", "hook_prompt"),
-    *("codex_internal_context", "goal_context", "recommended_plugins", "user_shell_command"),
-    *("environment_details", "explicit_instructions", "file_content", "folder_content", "workspace_diagnostics"),
-    *("user_info", "additional_data", "attached_files", "open_and_recently_viewed_files", "reminderInstructions"),
+    *("environment_context", "turn_aborted", "subagent_notification", "hook_prompt", "codex_internal_context"),
+    *("goal_context", "recommended_plugins", "user_shell_command", "environment_details", "reminderInstructions"),
 )  # fmt: skip
+# People write these tags too, so they count as added only beside the program's own sign.
+_ADDED_BESIDE = {
+    "<environment_details": ("explicit_instructions", "file_content", "folder_content", "workspace_diagnostics"),
+    "<user_query": ("user_info", "additional_data", "attached_files", "open_and_recently_viewed_files", "rules"),
+    "<userRequest": ("context", "editorContext", "attachments", "environment_info", "workspace_info"),
+}
+_ADDED_ALONE = ("user_instructions", "heartbeat")
 _RESULTS = ("tool_result", "tool_response", "tool_output", "function_results", "tool_use_error")
 # Elements around the person's own words. Only the tags are dropped.
 _WRAPPERS = ("pasted_content", "user_query", "userRequest", "user-memory-input")
@@ -78,7 +83,10 @@ def typed(text: str) -> str:
     if text.lstrip().startswith("<task-notification"):  # the program adds a sentence after it
         return ""
     cline = "<environment_details>" in text
-    text = without_tags(text, (*_ADDED, *_RESULTS))
+    beside = [tag for sign, tags in _ADDED_BESIDE.items() if sign in text for tag in tags]
+    text = without_tags(text, (*_ADDED, *beside, *(_RESULTS if is_tool_result(text) else ())))
+    if not without_tags(text, _ADDED_ALONE):
+        return ""
     if _CLINE_RECORD.match(text) or (cline and _CLINE_SPEAKS.match(text)):
         return tagged_feedback(text)
     if text.startswith(("<command-name", "<command-message")):
@@ -119,12 +127,12 @@ def is_interruption(text: str) -> bool:
 
 def is_summary(text: str) -> bool:
     """Whether this is the model's summary of earlier turns, which an agent sends under the person's name."""
-    return bool(_SUMMARY.match(text)) or "</state_snapshot>" in text
+    return bool(_SUMMARY.match(text)) or next(_elements(text, ("state_snapshot",)), None) is not None
 
 
 def is_tool_result(text: str) -> bool:
     """Whether this is a tool's output, sent as text under the person's name."""
-    return bool(_CLINE_RECORD.match(text)) or text.lstrip().startswith(tuple(f"<{tag}" for tag in _RESULTS))
+    return bool(_CLINE_RECORD.match(text)) or bool(_opening(_RESULTS).match(text.lstrip()))
 
 
 def opens_with_program_tag(text: str) -> bool:
@@ -169,17 +177,18 @@ def without_tags(text: str, tags: Iterable[str]) -> str:
 def _replaced(text: str, tags: tuple[str, ...], *, keep_content: bool = False, own_line: bool = False) -> str:
     pieces, position = [], 0
     for whole, inner in _elements(text, tags):
-        before = text[position : whole.start]
-        if not own_line or not before.rpartition("\n")[2].strip():
-            pieces += [before, text[inner].strip("\n") if keep_content else ""]
+        if not own_line or not text[max(position, whole.start - 20) : whole.start].rpartition("\n")[2].strip():
+            pieces += [text[position : whole.start], text[inner].strip("\n") if keep_content else ""]
             position = whole.stop
     return "".join([*pieces, text[position:]]).strip()
 
 
 def _elements(text: str, tags: tuple[str, ...]) -> Iterator[tuple[slice, slice]]:
     """Where each outermost element stands, and where its content does."""
+    if "</" not in text:
+        return
     position, unclosed, fences = 0, set(), None
-    while "</" in text and (opening := _opening(tags).search(text, position)):
+    while opening := _opening(tags).search(text, position):
         position = opening.end()
         if fences is None:
             fences = code_blocks(text)[::-1]

@@ -55,10 +55,11 @@ class Turns:
         """A message under the person's name, in a format that may also carry what a program sent for them."""
         if injected.is_interruption(text):
             self.cut_off("interrupted")
-        if not injected.is_summary(text):
-            self.add("user", injected.typed(text), id=id, timestamp=timestamp, files=files)
-        elif not self._turns:  # otherwise it repeats what is above it
-            self.add("attachment", text, id=id, timestamp=timestamp)
+        if injected.is_summary(text):
+            self.add("attachment", text, id=id, timestamp=timestamp, files=files)
+        else:
+            words = injected.typed(text)  # which also strips, and pasted code starts with its indentation
+            self.add("user", text if words == text.strip() else words, id=id, timestamp=timestamp, files=files)
 
     def cut_off(self, why: str) -> None:
         """Says why the latest answer ended early, or never came."""
@@ -88,6 +89,7 @@ def finish(conversation: Conversation, origin: Origin) -> bool:
     turns = conversation.turns
     for index, turn in enumerate(turns):
         turn.index, turn.content, turn.id = index, clean(turn.content), clean(turn.id)
+        turn.cut_off = turn.cut_off and clean(turn.cut_off)
         if turn.files:
             turn.files = [clean(name) for name in turn.files]
         if turn.tool:

@@ -4,6 +4,7 @@ import re
 
 from parsers.chats.artifacts import Artifacts
 from parsers.chats.readable import unknown_block
+from parsers.injected import typed
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.turns import Turns, active_branch
@@ -47,7 +48,7 @@ def read(record: Record, origin: Origin) -> Conversation:
                 files = [other for other in files if other != name]
             else:
                 files.append(name)
-        turns.add("user", words, id=message_id, timestamp=sent, files=files)
+        turns.add("user", typed(words) if "</" in words else words, id=message_id, timestamp=sent, files=files)
     project = table(record.get("project"))
     project_id = string(first(record, "project_uuid", "project_id") or project.get("uuid"))
     instructions = string(project.get("prompt_template")) or origin.project_instructions.get(project_id, "")

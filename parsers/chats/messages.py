@@ -41,6 +41,9 @@ def read_conversation(record: Record, origin: Origin) -> Conversation:
     conversation.title = string(first(about, "title", "name"))
     conversation.created = seconds(first(about, "created_at", "createdAt", "create_time", "created"))
     conversation.updated = seconds(first(about, "updated_at", "updatedAt", "update_time", "updated"))
+    conversation.missing = (
+        [each for each in missing if string(each)] if isinstance(missing := record.get("missing"), list) else []
+    )
     hints = " ".join(string(about.get(key)) for key in ("platform", "url", "link", "source", "author", "model"))
     conversation.platform = platform_named(hints) or conversation.platform
     return conversation
@@ -109,6 +112,7 @@ def _conversation(records: Iterable[Record], origin: Origin) -> Conversation:
             sent = seconds(first(message, *_WHEN))
             role, text = _heard(speaker, content.text)
             conversation.turns.append(Turn(role, text, 0, identifier(message.get("id")), sent, files))
+            conversation.turns[-1].cut_off = string(message.get("cut_off"))
     return conversation
 
 

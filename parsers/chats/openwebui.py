@@ -28,7 +28,7 @@ def read(record: Record, origin: Origin) -> Conversation:
             instructions.append(content.text)
         elif role == "user":
             files = content.files + file_names(message.get("files"))
-            turns.add("user", content.text, id=message_id, timestamp=_sent(message), files=files)
+            turns.add_sent(content.text, id=message_id, timestamp=_sent(message), files=files)
         elif role == "assistant":
             answer = answered(content.text)
             answer = answer.strip() or Content(message.get("output"), origin).text

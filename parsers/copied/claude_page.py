@@ -10,7 +10,7 @@ from parsers.copied.furniture import SENT_AT, WORK_SUMMARY
 _ANSWER = "Claude responded:"
 _HEADING = re.compile(rf"(You said:|{_ANSWER}) ")
 _TIME = re.compile(rf"(?:Show more\s*+)?(?:{SENT_AT})?\s*+\Z")
-_GLUED_SUMMARY = re.compile(r"([^\W\d][^\n]{14,200}?)\n?\1")
+_GLUED_SUMMARY = re.compile(r"([^\W\da-z][^\n]{14,200}?)\n?\1")
 _NOT_A_LETTER = re.compile(r"[\W_]++")
 _HEADING_CHARS = 400
 _ECHO_LETTERS = 20

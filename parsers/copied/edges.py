@@ -37,7 +37,7 @@ _UNDER_CHAT = re.compile(
 _DRAFT = re.compile(r"(?<=\S)[ \t]*+\n{3,}+(?P<draft>[^\n]{1,300}+)\n{3,}+\Z")
 _SIDEBAR_LINES = 500
 _TITLE_CHARS = 100
-_TITLES = 6  # so many bare phrases in a row are a sidebar, in any language
+_TITLES = 6  # so many bare, capitalised phrases in a row are a sidebar, in any language
 _FOOTER_CHARS = 300
 
 
@@ -69,7 +69,12 @@ def without_titles(opening: str, after_sidebar: str) -> tuple[str, str]:
         while start < filled[-1] and 0 < len(lines[start].strip()) <= _TITLE_CHARS and lines[start + 1].strip():
             start += 1
     start = next((at for at in filled if at >= start and not _is_title(lines[at])), filled[-1])
-    if not after_sidebar.strip() and filled.index(start) < _TITLES:
+    titles = [lines[at].strip() for at in filled if at < start]
+    if not after_sidebar.strip() and (
+        len(titles) < _TITLES
+        or _is_title(lines[start])
+        or not all(each[0].isalpha() and not each[0].islower() for each in titles)
+    ):
         return "", opening
     return "\n".join(lines[:start]), "\n".join(lines[start:])
 
@@ -119,7 +124,7 @@ def _footer_start(lines: list[str]) -> int:
         # A sidebar may follow the notice, but no message does.
         if line and chars > _FOOTER_CHARS and not _is_title(line) and not line.endswith("?"):
             break
-        if _starts_message(line, in_sidebar=False):
+        if _starts_message(line, in_sidebar=True):
             break
     while 1 < start < len(lines) and _is_control(lines[start - 1]):
         start -= 1

@@ -115,3 +115,60 @@ def test_the_viewer_page_is_unescaped():
     prompt = 'Is "a" < b && c?x=1&copy=2'
     data = json.dumps([short_chatgpt(prompt=html.escape(prompt))])
     assert said(f"<html><script>var jsonData = {data};\nvar other = [1]</script>") == exchange(prompt, "Larch.")
+
+
+def answer_of(*messages, warnings=None):
+    return said(chatgpt(message("user", "Go"), *messages), warnings)[1][1]
+
+
+def research(state):
+    app = {"html_asset_pointer": "internal://deep-research", "widget_state": json.dumps(state)}
+    return message("tool", "{}", metadata={"chatgpt_sdk": app})
+
+
+def test_a_research_report_stands_once_or_is_named_as_missing():
+    done = research({"report_message": message("assistant", "# Larch\n\nIt lasts.")})
+    assert answer_of(research({"status": "running"}), done, done) == "# Larch\n\nIt lasts."
+    (unfinished,) = read(chatgpt(message("user", "Go"), research({"status": "running"})))
+    assert unfinished.missing == ["1 deep research report that the export does not hold"]
+
+
+@pytest.mark.parametrize("attributes", ['id="7" subject="Roof {A}"', "id=7 subject=“Roof {A}”"])
+def test_a_writing_block_is_a_document_as_the_person_left_it(attributes):
+    block = f":::writing{{variant=email {attributes}}}\nDear Al,\n:::\nSend it."
+    document = '```markdown title="Roof {{A}}"\nSubject: Roof {{A}}\n\n{}\n```\nSend it.'.format
+    assert answer_of(message("assistant", block)) == document("Dear Al,")
+    edited = {"writing_blocks": {"7": {"content": "Hi Al,"}}}
+    assert answer_of(message("assistant", block, metadata=edited)) == document("Hi Al,")
+    assert answer_of(message("assistant", f"```\n{block}\n```")) == f"```\n{block}\n```"
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "shown"),
+    [
+        ("genui", {"math_block_widget_v9": {"content": "x^2"}}, "$$x^2$$"),
+        ("genui", {"ask_user_input": {"questions": [{"question": "Oak?", "options": ["Yes"]}]}}, "Oak?\n- Yes"),
+        ("genui", {"timer": {"id": "t1", "minutes": 7}}, "- minutes: 7"),
+        ("products", {"selections": [["turn0product1", "Larch board"]]}, "- selections:\n  - Larch board"),
+        ("image_group", {"query": ["larch shed"]}, ""),
+    ],
+)
+def test_a_widget_gives_its_words(kind, data, shown):
+    marker = f"\ue200{kind}\ue202{json.dumps(data)}\ue201"
+    assert answer_of(message("assistant", f"See:\n{marker}")) == f"See:\n{shown}".strip()
+
+
+def test_unknown_content_is_kept_in_an_answer_and_counted_in_a_prompt():
+    assert answer_of(message("assistant") | {"content": {"content_type": "card", "text": "Larch."}}) == "Larch."
+    (chat,) = read(chatgpt(message("user", "Go"), message("user") | {"content": {"content_type": "card", "text": "x"}}))
+    assert (len(chat.turns), chat.missing) == (1, ["1 block of unknown type 'card'"])
+
+
+def test_what_is_missing_stays_with_its_conversation():
+    lacking = chatgpt(message("user", "Go"), research({}))
+    assert [bool(chat.missing) for chat in read([lacking, chatgpt(message("user", "Hi"), id="c2")])] == [True, False]
+
+
+def test_an_answer_that_hit_the_length_limit():
+    stopped = message("assistant", "Lar", metadata={"finish_details": {"type": "max_tokens"}})
+    assert read(chatgpt(message("user", "Go"), stopped))[0].turns[1].cut_off == "length limit"

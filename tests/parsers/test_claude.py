@@ -81,3 +81,90 @@ def test_project_instructions_go_only_to_linked_conversations():
 def test_a_manifest_says_which_zip_to_fetch():
     with pytest.raises(ParseError, match=r"Download conversations-000\.zip"):
         read({"data_files": [{"filename": "conversations-000.zip", "export_url": "https://example.com/1"}]})
+
+
+def use(name, **given):
+    return {"type": "tool_use", "name": name, "input": given}
+
+
+def after(*blocks):
+    (chat,) = read(claude("Go", list(blocks)))
+    return "".join(turn.content for turn in chat.turns[1:]), chat.missing
+
+
+def shell(command):
+    return use("bash_tool", command=command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat > /tmp/cuts.csv << 'EOF'\na,b\n1,2\nEOF",
+        'mkdir -p x && cd x && cat <<END >"cuts.csv"\na,b\n1,2\nEND\nwc -l cuts.csv',
+        "tee cuts.csv >/dev/null <<-EOF\na,b\nEOF\necho '1,2' >> cuts.csv",
+        "printf 'a,b\\n1,2\\n' > draft.csv; mv draft.csv /mnt/user-data/outputs/cuts.csv",
+        "echo a,b > cuts.csv && echo 1,2 >> cuts.csv && cp cuts.csv /mnt/user-data/outputs/",
+    ],
+)
+def test_a_file_written_by_a_command_stands_once(command):
+    presented = use("present_files", filepaths=["/mnt/user-data/outputs/cuts.csv"])
+    assert after(shell(command), presented) == ('```csv title="cuts.csv"\na,b\n1,2\n```', [])
+
+
+def test_an_edit_reaches_a_renamed_copy():
+    made = use("create_file", path="/home/a.md", file_text="1 litre")
+    edit = use("str_replace", path="/out/b.md", old_str="1", new_str="3")
+    assert after(made, shell("cp /home/a.md /out/b.md"), edit)[0].endswith('title="b.md"\n3 litre\n```')
+
+
+def test_what_a_command_did_out_of_sight_is_named_as_missing():
+    made = use("create_file", path="/home/a.md", file_text="1 litre")
+    assert after(made, shell("cat a.md; cat > /tmp/scratch.py <<E\nx\nE")) == (
+        '```markdown title="a.md"\n1 litre\n```',
+        [],
+    )
+    assert after(made, shell("sed -i s/1/3/ a.md"))[1] == ["1 change to a file by a command that could not be replayed"]
+    assert after(use("present_files", filepaths=["/out/plan.docx"])) == (
+        "[file: plan.docx]",
+        ["1 file that Claude made and the export does not hold"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "shown"),
+    [
+        (
+            use("message_compose_v1", variants=[{"label": "Firm", "subject": "Roof", "body": "Mend it."}]),
+            '```markdown title="Firm"\nSubject: Roof\n\nMend it.\n```',
+        ),
+        (use("message_compose_v1", variants="label", body="Mend it."), "```markdown\nMend it.\n```"),
+        (use("ask_user_input_v0", questions=[{"question": "Oak?", "options": ["Yes", "No"]}]), "Oak?\n- Yes\n- No"),
+        (
+            use("recipe_display_v0", title="Soup", ingredients=[{"id": "1", "name": "leek", "amount": 2}]),
+            "- title: Soup\n- ingredients:\n  - name: leek; amount: 2",
+        ),
+        (
+            use("Mail:create_draft", body="The roof has leaked since Monday, so please mend it."),
+            "Sent to Mail:create_draft:\n- body: The roof has leaked since Monday, so please mend it.",
+        ),
+        (use("web_search", query="which wood lasts longest on a shed roof in the rain"), ""),
+        ({"type": "note_card", "text": "Larch."}, "Larch."),
+    ],
+)
+def test_what_the_person_saw_of_a_call_is_kept(call, shown):
+    assert after(call) == (shown, [])
+
+
+def test_a_design_chat_with_words_typed_during_the_answer():
+    blocks = [
+        {"type": "thinking", "text": "Oak?"},
+        {"type": "text", "text": "A red door."},
+        {"type": "user_interjection", "message": {"content": "Blue."}},
+        {"type": "tool_call", "toolCall": use("write_file", path="a.css", content="red")},
+        {"type": "tool_call", "toolCall": use("str_replace_edit", path="a.css", old_string="red", new_string="blue")},
+    ]
+    prompt = {"content": "Draw it.", "attachments": [{"type": "skill", "content": "You design."}]}
+    messages = [{"role": "user", "content": prompt}, {"role": "assistant", "content": {"contentBlocks": blocks}}]
+    assert said({"uuid": "d", "messages": messages}) == exchange(
+        "Draw it.", "A red door.", "Blue.", '```css title="a.css"\nblue\n```'
+    )

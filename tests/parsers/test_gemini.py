@@ -106,3 +106,18 @@ def test_ai_studio():
     prompt = {"systemInstruction": {"text": "Be brief."}, "chunkedPrompt": {"chunks": chunks}}
     assert said(prompt) == exchange("Count them", "```python\nlen(x)\n```\n\nFour.")
     assert (read(prompt)[0].instructions, read(prompt)[0].turns[0].files) == (["Be brief."], ["image"])
+
+
+@pytest.mark.parametrize("prefix", ["Live Prompt ", "Added chat from link: "])
+def test_other_ways_to_prompt(prefix):
+    assert said([activity(f"{prefix}Which?", "10:00", "<p>Larch.</p>")]) == exchange("Which?", "Larch.")
+
+
+@pytest.mark.parametrize("canvas_time", ["10:01:00", "09:59:58"])
+def test_a_canvas_card_joins_its_prompt(canvas_time):
+    canvas = card(f"Created Gemini Canvas titled Cuts<br>Two boards<br>of larch<br>1 May 2026, {canvas_time} CET<br>")
+    link = "https://gemini.google.com/app/a1"
+    prompt = card("Prompted Use Gemini Canvas<br>1 May 2026, 10:00:00 CET<br><p>Done.</p>", caption=link)
+    assert said(canvas + prompt) == exchange(
+        "Use Gemini Canvas", 'Done.\n\n```text title="Cuts"\nTwo boards\nof larch\n```'
+    )

@@ -32,6 +32,8 @@ def test_only_what_was_typed_is_left(text, words):
         "Strip `<system-reminder>x</system-reminder>` from logs.",
         "Parse this:\n```xml\n<tool_result>4</tool_result>\n```",
         "<task>Write a poem.</task> Keep it short.",
+        "<file_content>a,b</file_content>\nSum it, in <tool_output>x</tool_output> form.",
+        "<user_instructions>Be brief.</user_instructions>\nWhich wood?",
         "Use <think>…</think> tags in the prompt.",
     ],
 )

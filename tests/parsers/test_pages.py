@@ -18,6 +18,12 @@ PAGES = {
     f'<div class="ds-markdown"><p>hm</p></div></div><div class="ds-markdown">{ANSWER}</div></div>',
     "grok": '<div class="items-end"><div class="message-bubble">Which?</div></div>'
     f'<div class="items-start"><div class="message-bubble">{ANSWER}</div></div>',
+    "mistral": '<div data-message-author-role="user">Which?</div><div data-message-author-role="assistant">'
+    f'<div data-message-part-type="answer">{ANSWER}</div>1:04pm</div>',
+    "copilot": f'<div data-content="user-message">Which?</div><div data-content="ai-message">{ANSWER}</div>',
+    "qwen": '<div class="qwen-chat-message-user">Which?</div>'
+    f'<div class="qwen-chat-message-assistant">Thought completed<div class="qwen-markdown">{ANSWER}</div></div>',
+    "perplexity": f'<h1 class="group/query">Which?</h1><div class="prose">{ANSWER}</div>',
     "page": f'<div class="message user"><h3>You</h3>Which?</div><div class="ai-message"><h3>AI</h3>{ANSWER}</div>',
     "text": f"<h2>User</h2><p>Which?</p><h2>Assistant</h2>{ANSWER}",
 }
@@ -77,3 +83,42 @@ def test_a_formatters_wrapping_goes_and_a_persons_line_breaks_stay():
 def test_another_site_is_refused():
     with pytest.raises(ParseError, match="not a chat"):
         read(page('<p class="user">Ada</p><h2>Question</h2><p>Open?</p><h2>Answer</h2><p>Daily.</p>'))
+
+
+def unit(role, words):
+    return f'<div data-content-search-unit-key="t:0:{role}">{words}</div>'
+
+
+def numbered(number, role="", words=""):
+    inner = f'<div data-message-author-role="{role}">{words}</div>' if role else ""
+    return f'<section data-testid="conversation-turn-{number}"><h4 class="sr-only">You said:</h4>{inner}</section>'
+
+
+def article(label, inner):
+    return f'<div role="feed"><div role="article" aria-label="{label}">{inner}</div></div>'
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        (numbered(2, "user", "Which?") + numbered(3, "assistant", ANSWER), 0),
+        (numbered(1) + numbered(2) + numbered(3, "user", "Which?") + numbered(4, "assistant", ANSWER), 2),
+        (numbered(7, "user", "Which?") + numbered(10, "assistant", ANSWER), 8),
+        (
+            f'<div data-turn-key="a"></div>'
+            f'<div data-turn-key="b">{unit("user", "Which?")}{unit("assistant", ANSWER)}</div>',
+            2,
+        ),
+        (article("Message 3 of 18", PAGES["claude"]) + article("18 件中 4 件目", "x"), 16),
+    ],
+)
+def test_unloaded_turns_are_counted(body, count):
+    warnings = []
+    assert said(page(body), warnings) == exchange("Which?", "Use **larch**.")
+    assert read(page(body))[0].missing == [f"{count} turns that the page had not loaded"] * bool(count)
+    assert len(warnings) == bool(count)
+
+
+def test_a_page_that_starts_with_an_answer_lacks_its_start():
+    (chat,) = read(page(f'<div class="font-claude-response">{ANSWER}</div>{PAGES["claude"]}'))
+    assert chat.missing == ["the first turns, which the page had not loaded"]
