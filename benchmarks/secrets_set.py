@@ -1,6 +1,6 @@
 """Rates of secrets caught and look-alikes kept, on the forms in secret_forms/, each filled with made-up values.
 
-A third of the forms, chosen by a hash of their text, is held out: it is run only with --held-out, and never listed.
+The held-out forms are run only with --held-out, and their failures are never listed: no rule may be fitted to them.
 """
 
 import argparse
@@ -9,7 +9,6 @@ import random
 import re
 import string
 import uuid
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -101,10 +100,12 @@ def _makers(chance: random.Random) -> dict[str, Callable[[], str]]:
 def forms(name: str, held_out: bool) -> Iterator[tuple[str, str]]:
     """Each form's group and text."""
     group = ""
-    for line in (FORMS / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    for line in (
+        (FORMS / (f"{name}-held-out.txt" if held_out else f"{name}.txt")).read_text(encoding="utf-8").splitlines()
+    ):
         if line.startswith("## "):
             group = line[3:]
-        elif group and (zlib.crc32(line.encode()) % 3 == 0) == held_out:
+        elif group:
             yield group, line
 
 

@@ -90,6 +90,8 @@ def _judge(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.M
     elif link and found.quoted and " " in found.value and not link["call"]:
         return _judge_spaced(found, kind, link[0])
     elif link:
+        if found.name == "secret" and link["sign"] == ":" and re.fullmatch(r"[a-z]+(?:-[a-z]+){1,2}", found.value):
+            return DOUBTFUL  # as Kubernetes names one
         secret = _is_assigned(found, link)
     elif joint:
         secret = _is_spoken(found, kind, joint[0])
@@ -124,7 +126,12 @@ def _end_of_groups(groups: re.Match[str], joined: bool) -> int | None:
     is_all = groups.string[groups.start() + len(value) :][:1] in ("", "\n", "\r", ".", ",", '"', "'", "`")
     is_app_password = "app" in groups.string[max(0, groups.start() - _NEARBY) : groups.start()].lower()
     is_set = joined and groups.string[groups.start() - 1] == "="
-    if len(set(letters)) > 4 and not reads_as_prose(value) and (is_set or (joined and is_all and is_app_password)):
+    is_field = groups.string[groups.start() - 2] == ":" and not re.search(words.DESCRIBING, value)
+    if (
+        len(set(letters)) > 4
+        and not reads_as_prose(value)
+        and (is_set or (joined and is_all and (is_app_password or is_field)))
+    ):
         return groups.start() + len(value)
     return None
 

@@ -107,6 +107,9 @@ PLACES = (
         ("htpasswd -",),
         r"htpasswd -[a-z]{0,4}(?-i:b)[a-z]{0,4}(?: \S{1,99}){1,3} " + _ARGUMENT + r"[\"']?\r?$",
     ),
+    ("password", "literal", ("pwd={", "password={"), r"(?<=;)\w+=\{(?P<value>[^}\n]{0,99}\d[^}\n]{0,99})\}(?!\})"),
+    ("secret", "random", ("_salt'",), r"_salt', +'(?P<value>[^'\n]{24,200})'"),
+    ("cookie", "random", ("\ttrue\t", "\tfalse\t"), r"\t[a-z]+\t\d+\t\S{1,80}\t(?P<value>\S{16,})"),  # cookies.txt
     ("password", "literal", ("machine ",), r"machine \S{1,99}\s{1,9}login \S{1,99}\s{1,9}password " + _ARGUMENT),
     ("password", "like", ("auth ", "secret 0 ", "password 0 ", "password 7 "), r"(?:(?-i:AUTH)|\w+ [07]) " + _ARGUMENT),
     (
@@ -181,7 +184,8 @@ _ATTRIBUTE = (
 ASSIGNS = (
     # A block that the name opens, as in Terraform, Kubernetes or a list of name and value pairs.
     r"""(?P<block>["']?(?: ?[:=,])?\s{0,60}+\{?\s{0,60}+(?<=[\s,{])"""
-    rf"""(?:{_ATTRIBUTE}){{0,4}}["']?(?i:(?:parameter|default)?value|default)["']? {{0,20}}[:=] {{0,9}}(?=\S))"""
+    rf"""(?:{_ATTRIBUTE}){{0,4}}["']?"""
+    rf"""(?i:(?:parameter|default|plaintext_|string_)?value|default)["']? {{0,20}}[:=] {{0,9}}(?=\S))"""
     # A string that is an argument or a default: define("PASSWORD", ...), getenv("PASSWORD") or ...
     r"""|(?P<call>["'],\s{0,60}|\(\s{0,60}|(?:: [\w\[\]]{1,20})? = [\w.]{1,30}\((?:["']\w{1,40}["'], )?default="""
     r"""|["']?\)? (?:\|\||or|\?\?|\?:) |["']\)\)?\.(?:send_?[Kk]eys|type|fill)\()(?=["'])"""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bundles.secret_values import (
     DOUBTFUL,
     Found,
+    is_chosen,
     is_code,
     is_literal,
     is_password_like,
@@ -33,14 +34,14 @@ _ARGUMENT = (
     r"""\s{0,80}+(?:[bru@]?(?:"(?P<double>(?:[^"\\\n]|\\.){0,300}+)"|'(?P<single>(?:[^'\\\n]|\\.){0,300}+)')(?:\.\w{1,20}\(\))?\s{0,80}+"""
     r"""|(?:[^,()"']|\([^()]{0,200}+\)|"[^"\n]{0,200}+"|'[^'\n]{0,200}+'){1,200}+)(?P<after>[,)])"""
 )
-_PLAIN = r"[a-z_-]+\d{1,4}"  # as a user or a database may be named
 _APP_PASSWORD = r"[a-z]{4}(?: [a-z]{4}){3}"
 _MOST_ARGUMENTS = 12
 _FLAG = (
     r""" (?P<flag>-[pPwakuU]|--(?:proxy-)?user|--auth)[ =]?(?:"([^"\n]{3,200})"|'([^'\n]{3,200})'|([^\s"'`]{3,200}))"""
 )
 _SIGNS_IN = (
-    r" -[uUD] ?\S| --user|\blogin |openssl |sshpass|redis-cli|zip |7z |rar |mongo|sqlcmd|mosquitto|ipmitool|security "
+    r" -[uUD] ?[^\s-]| --user|\blogin |openssl |sshpass|redis-cli|zip |7z |rar |mongo|sqlcmd|mosquitto|ipmitool"
+    r"|security "
 )
 _COLUMN = r"(?i)[\s\"'`*]*(?:\w{1,20}[ _])?(?:pass(?:word|wd)?|pwd|secret|token|api[ _]?key|access key)[\s\"'`*]*"
 _LINE = 300  # characters that are read on either side
@@ -62,7 +63,7 @@ def _in_calls(text: str, folded: str) -> Iterator[Found]:
         string = re.compile(r"""[^"'\n]{3,128}(?=["'])""").match(text, comma.end())
         if not string or (" " in string[0] and not re.fullmatch(_APP_PASSWORD, string[0])):
             continue
-        stands_out = is_password_like(string[0]) and not re.fullmatch(_PLAIN, string[0])
+        stands_out = is_password_like(string[0]) and is_chosen(string[0])
         if (stands_out or " " in string[0]) and re.search(_ACCOUNT, text[max(0, comma.start() - 50) : comma.end()]):
             yield *string.span(), "password"
         if (opening := _opening(text, comma.start())) is None:
@@ -98,9 +99,10 @@ def _passwords_among(text: str, arguments: list[_Argument], callee: str, opening
         ):
             yield start, end, "password"
         elif is_password_like(value) and "=" not in value.rstrip("="):
-            if not re.fullmatch(_PLAIN, value) or place == (fixed or min(2, len(arguments) - 1)):
+            is_name = re.fullmatch(r"[a-z\d]+(?:[_-][a-z\d]+)+", value) and not re.search(r"\d{3}|\d[a-z]", value)
+            if is_chosen(value) or (place == (fixed or min(2, len(arguments) - 1)) and not is_name):
                 yield start, end, "password"
-            elif not fixed:
+            elif not fixed and not is_name:
                 yield start, end, DOUBTFUL
 
 
@@ -137,8 +139,8 @@ def _after_flags(text: str, folded: str) -> Iterator[Found]:
                 yield start, end, "password"
             elif is_password_like(value) and ":" not in value:
                 is_usual = flag["flag"] in ("-p", "-P", "-w")
-                is_signing_in = re.search(_SIGNS_IN, command) and (is_usual or not re.fullmatch(_PLAIN, value))
-                if is_signing_in or re.search(r"[!@#%^&]", value) or (is_usual and is_random(value, shortest=8)):
+                is_signing_in = re.search(_SIGNS_IN, command) and (is_usual or is_chosen(value))
+                if is_signing_in or (is_chosen(value) and (is_usual or re.search(r"[!@#%^&]", value))):
                     yield start, end, "password"
 
 

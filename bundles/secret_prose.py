@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from bundles.secret_values import DOUBTFUL, Found, is_code, is_password_like, is_random, is_stock_example
+from bundles.secret_values import DOUBTFUL, Found, is_chosen, is_code, is_password_like, is_stock_example
 from bundles.secret_words import FUNCTION_WORDS
 
 _CUES = (
-    "password", "passphrase", "passcode", "passwort", "contraseña", "mot de passe", "senha", "пароль", "pwd", "secret",
-    "credentials", "creds", "login", "log in", "logging in", "logged in", "sign in",
+    "password", "passphrase", "passcode", "passwd", "pwd", "passwort", "contraseña", "mot de passe", "senha", "пароль",
+    "secret", "credentials", "creds", "auth", "login", "log in", "logging in", "logged in", "sign in", "wifi", "wi-fi",
+    "/u:",
 )  # fmt: skip
 _NEARBY = 90
 _TOKEN = r"""(?<![^\s"'`“‘(])[^\s"'`“”‘’]{6,128}+"""
@@ -19,7 +20,8 @@ _AFTER_LOGIN_NAME = r"(?:creds|credentials|login|in with)\b.{0,30}?[\w`](?: ?/ ?
 _TOLD_BEFORE = r"""pass(?:wor|phr|cod)[^.?!]*(?:\b(?:is|was|be|to|now|still)|:) ["'`]?$"""
 _TOLD_AFTER = r"""["'`]? (?:is|was|as|for) (?:\w+ ){1,3}pass"""
 _LINE_BELOW = (
-    r"""[^\n]{0,90}?[:?][* \r]{0,4}\n[\s\0]{0,20}(?:```\w{0,12}\s{1,20})?["'`]?([^\s"'`]{6,128})["'`]?[ \r]*(?:\n|$)"""
+    r"""(?:[^\n]{0,90}?[:?]|\w{1,12})[* \r]{0,4}\n[\s\0]{0,20}"""
+    r"""(?:```\w{0,12}\s{1,20})?["'`]?([^\s"'`]{6,128})["'`]?[ \r]*(?:\n|$)"""
 )
 
 _SEED_CUES = ("seed", "mnemonic", "recovery", "wallet", "metamask", "ledger", "trezor", " phrase", "2 words", "4 words")
@@ -77,22 +79,25 @@ def _passwords_between(text: str, folded: str, start: int, end: int) -> Iterator
         if token[0].isalpha() or not re.search(r"\d", token[0]):
             continue
         value = token[0].rstrip(".,;:?)")
-        pair = re.match(r"[A-Za-z][\w.@-]{1,40}[:/](?=[^/]{6})", value)  # user:password
+        pair = re.match(r"\(|[A-Za-z][\w.@-]{1,40}[:/](?=[^/]{6})|/p:", value)  # (password) or user:password
         first = token.start() + (pair.end() if pair else 0)
         value = value[pair.end() :] if pair else value
         before = folded[max(0, first - _NEARBY) : first].rpartition("\n")[2]
         after = folded[first + len(value) : first + len(value) + _NEARBY].partition("\n")[0]
         if not any(cue in before or cue in after for cue in _CUES) or not _may_be_password(value):
             continue
-        if re.search(r"[=;,<>\\/*|]|\(.*\.", value) or re.search(_AFTER_ACCOUNT_WORD, before):
+        if re.search(r"[=;,<>\\/*|]|\(.*\.|-.*[$#]$|%..%", value) or re.search(_AFTER_ACCOUNT_WORD, before):
             continue
-        has_both_cases = not value.islower() and not value.isupper()
-        is_strong = has_both_cases and re.search(r"[!@#$%^&]", value[1:])
-        is_generated = has_both_cases and len(value) < 20 and is_random(value, shortest=8)
         is_told = (
             re.search(_AFTER_LOGIN_NAME, before) or re.search(_TOLD_BEFORE, before) or re.match(_TOLD_AFTER, after)
         )
-        if is_strong or is_told or (is_generated and "pass" in before + after):
+        # An identifier in code can be as odd as a password, so one with no sign must be quoted or in a sentence.
+        in_code = (
+            not re.search(r"[!@#$%^&]", value)
+            and not before.endswith(tuple("\"'`:"))
+            and re.search(r"[=({;]|^\s\s", before + after)
+        )
+        if is_told or (is_chosen(value) and len(value) < 20 and not in_code):
             yield first, first + len(value), "password"
         elif "pass" in before + after and re.fullmatch(r"[A-Za-z]{4,}\d{2,}!?", value):
             yield first, first + len(value), DOUBTFUL

@@ -27,8 +27,10 @@ _SECRET_PARAMETER = (
 )
 _WORD = r"[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{4,}|(?<![^_/-])(?:[A-Z]{3,}|[a-z]{3}|\d+)(?![^_/-])"
 _CREDENTIAL = (
-    r"(?:(?:api|access|private|secret|licen[cs]e|signing|the|my|our|this|new|your)[ _-]?key|token|secret|credentials?)"
+    r"(?:(?:api|access|private|secret|licen[cs]e|signing|the|my|our|this|new|your)[ _-]?key|_key"
+    r"|token|secret|cookie|password|cred(?:ential)?s?)"
 )
+_KEY_ARGUMENT = r"""(?:(?:Client|A[Pp][Ii]|Wallet)\([^()\n]{0,60}|accounts: \[)["']\Z"""
 _ANSWERS = r"\?\s*\0\n.{0,20}"  # the end of a question, and the start of the next turn
 # From the word for a credential to its value: a few words and a colon or a fence, a question, or a call.
 _LEADS_TO = (
@@ -77,7 +79,8 @@ def _in_url(run: re.Match[str], address: str) -> Iterator[Found]:
     for part in re.finditer(r"[^/]{20,}", run[0][: 10 * _LONGEST]):
         value = re.sub(r"^(?:private|key|token|secret)-", "", part[0])
         leading = address + run[0][: part.end() - len(value)]
-        if not (re.fullmatch(_HEX, value) or _is_generated(value)) or re.match(_PUBLIC, value):
+        is_opaque = re.fullmatch(_HEX, value) or (value.isalnum() and is_random(value)) or _is_generated(value)
+        if not is_opaque or re.match(_PUBLIC, value):
             continue
         start, end = run.start() + part.end() - len(value), run.start() + part.end()
         if re.search(r"[?&#;][\w-]+=$", leading):
@@ -97,6 +100,8 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
     if re.match(r"\.[A-Za-z]\w{1,4}\b|\(|@", after) or before.endswith((".", "$", "%")) or re.match(_PUBLIC, value):
         return None  # a file, a function, a host, or part of a password's hash
     cue = _nearest_cue(before, after)
+    if cue is None and re.search(_KEY_ARGUMENT, before) and "-" not in value:
+        return "token"
     if cue == "harmless" or _is_line_of_data(value, before, after):
         return None
     is_mixed = bool(re.search(r"[a-z]", value) and re.search(r"[A-Z]", value))

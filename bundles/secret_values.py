@@ -81,7 +81,7 @@ def is_code(value: str) -> bool:
 
 def is_type(value: str) -> bool:
     """Whether an unquoted value names a type: `String!`, `Uint8Array`, `bytes32`, `SecretStr?`."""
-    name = value.lstrip("&*?").rstrip("!?*&|[]")
+    name = value.strip("&*?!|[]()")
     if not is_identifier(name):
         return False
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
@@ -149,6 +149,17 @@ def is_password_like(value: str) -> bool:
         and not re.fullmatch(_NOTATION, value)
         and is_literal(value)
     )
+
+
+def is_chosen(value: str) -> bool:
+    """Whether a password-like value is unlike a product or a name too, such as "Office365" or "on_button1_clicked"."""
+    if re.fullmatch(r"[A-Za-z]{1,9}\d+|[a-z]+\d+|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z\d_.-]+|\w+@\w+", value):
+        return bool(re.fullmatch(r"[A-Z]\w+@\d\d\w*", value))
+    if "-" in value and all(re.fullmatch(r"[A-Z\d]+|[A-Za-z][a-z]*\d*", part) for part in value.split("-")):
+        return False
+    is_signed = re.search(r"[!@#$%^&]", value[1:]) and re.search(r"[a-z]", value)
+    has_term = any(re.fullmatch(NUMBERED_TERMS, each.lower()) for each in re.findall(r"[A-Z]*[a-z]*\d+", value))
+    return bool(is_signed or is_random(value, shortest=10) or (re.search(r"\d\d", value) and not has_term))
 
 
 def is_stock_example(value: str) -> bool:

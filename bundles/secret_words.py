@@ -81,7 +81,7 @@ NUMBERED_TERMS = (
     r"(?:u?int|float|double|bytes?|bits?|char|utf|sha|base|aes|rsa|hs|rs|es|ps|crc|win|[biufx])"
     r"(?:8|16|32|58|64|128|256|384|512|2048|4096)|(?:ed|x|curve)25519|(?:x|pkcs|latin|chacha|poly|secp|cp|iso|rfc)\d+"
     r"|(?:sha|md|argon|pbkdf|blake|oauth|auth|ntlm|ssl|tls|https?|ipv?|web|ec|vec|mat|varchar|log|arg|param|field|input"
-    r"|text|value|item|user|db|host|server|node|python|psycopg|sqlite|boto|mysql|redis|wpa|[svhk])\d"
+    r"|certificate|text|value|item|user|db|host|server|node|python|psycopg|sqlite|boto|mysql|redis|wpa|[svhk])\d"
     r"|(?:postgres|postgresql|java|jdk|node|i|l|a)1\d"
 )
 
@@ -103,7 +103,7 @@ DESCRIBING = (
 
 # Words that say what a random string beside them is. The nearest one counts.
 SECRET_CUES = (
-    r"key|token|secret|passw|passphrase|pwd|credential|creds|bearer|auth|licen[cs]e|cookie|session|hmac|pat\b|webhook"
+    r"key|token|secret|passw|passphrase|pwd|credential|cred|bearer|auth|licen[cs]e|cookie|session|hmac|pat\b|webhook"
     r"|clave|chave|clé|schlüssel|ключ|токен|密钥|令牌|キー|トークン|토큰"
 )
 HARMLESS_CUES = (
@@ -112,5 +112,5 @@ HARMLESS_CUES = (
     r"|rev|version|ref|trace|cursor|base64|b64\w*|encoded?|decoded?|ciphertext|encrypted|cert|certificate|public|pubkey|pub"
     r"|publishable|site|sitekey|rsa|ed25519|nistp256|dkim1?|verification|class|name|filename|file|folder|image|video|slug"
     r"|playlist|sheet|spreadsheet|document|doc|build|container|alphabet|chars|charset|characters|idempotency|cache"
-    r"|primary|foreign|partition|page|continuation|serial|order|tracking|asset|blob|object"
+    r"|primary|gpg|recv|foreign|partition|page|continuation|serial|order|tracking|asset|blob|object"
 )
