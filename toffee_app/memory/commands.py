@@ -5,6 +5,7 @@ import re
 from bundles.model import Item
 from parsers.model import Conversation, Turn
 
+_NOTE = "command that works"
 _MOST_COMMANDS = 6
 _MOST_CHARS = 120
 _CHANGE_FOLDER = re.compile(r"""cd ["']?([^"'&;]+?)["']? ?&& ?""")
@@ -34,7 +35,8 @@ def working_commands(conversation: Conversation) -> list[Item]:
         Item(
             kind="fact",
             text=f"`{command}`",
-            label="command that works",
+            label=_NOTE,
+            note=_NOTE,
             origin="tool",
             source=conversation.id,
             turns=[runs[command][-1].index],

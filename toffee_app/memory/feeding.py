@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
+from itertools import product
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from toffee_app.memory import recall, store
 from toffee_app.memory.commands import working_commands
 from toffee_app.memory.intake import Change, clean, cleaned, take_in
 from toffee_app.memory.selection import lasting
-from toffee_app.memory.withdrawal import erase_dropped, is_dropped, redact_again
+from toffee_app.memory.withdrawal import Withdrawal
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
@@ -38,37 +39,29 @@ def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Ch
     """As `feed`. A `name` that is a function is called only if there is something to keep or suggest."""
     for review in reviews:
         withdraw(review)
-    drafts = [draft for review in reviews for draft in review.drafts]
-    items = [item for review in reviews for item in lasting(review.items)]
-    items += [command for draft in drafts for command in working_commands(draft.conversation)]
+    items: list[Item] = []
+    sources: list[Source] = []
+    times: dict[tuple[str, int], float] = {}
+    for review in reviews:
+        listed = (item for items in review.by_kind().values() for item in items)
+        items += lasting(review.items, dismissed=[item for item in listed if review.is_dismissed(item.id)])
+        for draft in review.drafts:
+            conversation = review.outgoing(draft.source.id)
+            items += working_commands(conversation)
+            sources.append(replace(draft.source, title=conversation.title))
+            times |= {(conversation.id, turn.index): turn.timestamp for turn in conversation.turns if turn.timestamp}
     if callable(name) and not items:
         return Change([], [], [])
-    times = {
-        (draft.source.id, turn.index): turn.timestamp
-        for draft in drafts
-        for turn in draft.conversation.turns
-        if turn.timestamp
-    }
-    dropped = [item for review in reviews for item in review.dropped]
-    items = [item for item in items if not is_dropped(item, dropped)]
-    return _take_in(name() if callable(name) else name, items, [draft.source for draft in drafts], times)
+    return _take_in(name() if callable(name) else name, items, sources, times)
 
 
 def withdraw(review: Review) -> None:
     """Takes out of every memory what an earlier feed drew from words that the review has dropped or hidden."""
-    from toffee_app.library.store import Library
-
     fed = {id for project in store.load().projects for id in project.sources}
-    if not (sources := [draft.source.id for draft in review.drafts if draft.source.id in fed]):
-        return
-    with Library.existing() or nullcontext() as library:
-        views = {id: library.view(id) for id in sources if library and id in library and library.corrections(id).hidden}
-    if views or review.dropped:
+    if withdrawals := [each for source in fed & review.views.keys() if (each := Withdrawal(review, source))]:
         with store.changing() as stored:
-            for project in stored.projects:
-                for source, view in views.items():
-                    redact_again(project, source, view.clean)
-                erase_dropped(project, review.dropped)
+            for withdrawal, project in product(withdrawals, stored.projects):
+                withdrawal.apply(project)
 
 
 def export(name: str) -> Bundle:

@@ -1,7 +1,7 @@
 """Taking items into a project: repeats merge, the newer choice wins, and taking the same in twice changes nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -44,16 +44,10 @@ def clean(text: str) -> str:
     return redact(text.encode(errors="replace").decode())[0]
 
 
-def cleaned(item: Item) -> Item:
+def cleaned(item: Item, clean: Callable[[str], str] = clean) -> Item:
     """For an item that did not come through a conversation's redacted view."""
-    return replace(
-        item,
-        text=clean(item.text),
-        label=clean(item.label),
-        reason=clean(item.reason),
-        outline=clean(item.outline),
-        rejected=[clean(text) for text in item.rejected],
-    )
+    fields = {name: clean(getattr(item, name)) for name in ("text", "label", "name", "note", "reason", "outline")}
+    return replace(item, rejected=[clean(text) for text in item.rejected], **fields)
 
 
 def identity(item: Item) -> str:
@@ -88,7 +82,7 @@ def retire(old: Item, new: Item) -> None:
 
 
 def _prepared(items: Sequence[Item], forgotten: set[str]) -> list[Item]:
-    copies = [replace(item, passages=[], score=0.0, selected=True, abridged=False, excerpt=False) for item in items]
+    copies = [replace(item, passages=[], score=0.0, selected=True, abridged=False, topic="", order=0) for item in items]
     new_ids = {item.id: identity(item) for item in copies if item.id}
     latest: dict[str, Item] = {}
     for item in sorted(copies, key=lambda item: (item.status == "active", not item.likely)):

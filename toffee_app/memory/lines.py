@@ -1,10 +1,9 @@
 """How a line of memory reads: its words, when it was said, and where."""
 
-import re
 from datetime import date
 
 from bundles.model import Item
-from bundles.render import one_line
+from bundles.text import fenced, one_line, shortened
 from toffee_app.memory.schemas import name_of
 from toffee_app.memory.store import BY_HAND, Project
 
@@ -15,9 +14,7 @@ _QUOTED_CHARS = 160
 def statement(item: Item) -> str:
     """One line, or for code its name and a fence."""
     if item.kind == "code":
-        marks = "`" * max((len(run) + 1 for run in re.findall(r"`{3,}", item.text)), default=3)
-        language = re.sub(r"[^A-Za-z0-9+#.-]", "", item.language)
-        return f"{one_line(name_of(item)) or 'untitled'}:\n{marks}{language}\n{item.text}\n{marks}"
+        return f"{one_line(name_of(item)) or 'untitled'}:\n{fenced(item.text, item.language)}"
     text = one_line(item.text)
     if item.kind == "decision" and not item.likely:
         text = f"DECIDED: {text}"
@@ -25,6 +22,8 @@ def statement(item: Item) -> str:
         text = f"{text.removesuffix('.')}, REJECTED: {'; '.join(map(one_line, item.rejected))}"
     if item.reason and item.reason not in item.text:
         text = f"{text.removesuffix('.')}, REASON: {one_line(item.reason)}"
+    if item.unsupported:
+        text = f"{text} (not in the conversation: {', '.join(item.unsupported)})"
     return f"(unverified) {text}" if item.origin == "carried" and not item.confirmed else text
 
 
@@ -34,12 +33,12 @@ def provenance(project: Project, item: Item) -> str:
     if source is None:
         return "undated, source unknown"
     title = source.title.lower() if source.platform == BY_HAND else one_line(source.title) or source.id
-    return f"{_day(project, item)}, {_shortened(title, _TITLE_CHARS)}"
+    return f"{_day(project, item)}, {shortened(title, _TITLE_CHARS)}"
 
 
 def conflict_note(project: Project, later: Item) -> str:
     return (
-        f'(CONFLICT with the newer [{provenance(project, later)}] "{_shortened(one_line(later.text), _QUOTED_CHARS)}")'
+        f'(CONFLICT with the newer [{provenance(project, later)}] "{shortened(one_line(later.text), _QUOTED_CHARS)}")'
     )
 
 
@@ -50,7 +49,3 @@ def _day(project: Project, item: Item) -> str:
         return "undated"
     is_guessed = project.first_seen.get(item.source) == project.time_of(item)
     return "undated" if not project.time_of(item) else f"fed {day}" if is_guessed else day
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"

@@ -34,10 +34,10 @@ def add(
     """Remembers `text` as it is, even if it was forgotten before. `replaces` are ids of items that it supersedes."""
     if kind not in KINDS:
         raise ToffeeError(f"An item's kind is one of {', '.join(KINDS)}.")
-    label = next((label for label, _ in schemas_in(_checked(text))), "") if kind == "code" else ""
+    schema = next((schema for schema, _ in schemas_in(_checked(text))), "") if kind == "code" else ""
     with store.changing() as stored:
         project = stored.find_or_start(name)
-        item = Item(kind=kind, text=text, reason=reason, label=label)
+        item = Item(kind=kind, text=text, reason=reason, name=schema, label=schema)
         return _write(project, item, [project.item(each) for each in replaces], by_agent)[1]
 
 
@@ -48,7 +48,7 @@ def edit(name: str, item_id: str, text: str) -> Item:
         old = project.item(item_id)
         if old.likely:
             _forget(project, [old])
-        return _write(project, replace(old, text=text, outline=""), [old])[0]
+        return _write(project, replace(old, text=text, outline="", unsupported=[]), [old])[0]
 
 
 def accept(name: str, item_ids: Sequence[str]) -> Change:
@@ -64,7 +64,7 @@ def accept(name: str, item_ids: Sequence[str]) -> Change:
         ]
         if not overruled and (idle := next((item for item in chosen if not item.likely), None)):
             raise ToffeeError(f"{idle.id} is neither a suggestion nor in a conflict, so there is nothing to accept.")
-        accepted = [replace(item, likely=False, confirmed=True) for item in chosen if item.likely]
+        accepted = [replace(item, likely=False, confirmed=True, unsupported=[]) for item in chosen if item.likely]
         project.erase({item.id for item in accepted})
         change = take_in(project, accepted, [])
         for other, item in overruled:

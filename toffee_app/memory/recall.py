@@ -102,14 +102,16 @@ def title_of(project: Project) -> str:
 
 def profile_items() -> list[Item]:
     """The personal profile, as items that any bundle can hold."""
-    return [replace(item, label=item.label or PROFILE, confirmed=True) for item in _scored(store.load().find(PROFILE))]
+    return [replace(item, note=PROFILE, label=PROFILE, confirmed=True) for item in _scored(store.load().find(PROFILE))]
 
 
 def with_profile(bundle: Bundle) -> Bundle:
     """The bundle with the profile added and fitted to the same budget again. Unsigned, unless there is no profile."""
     from bundles.fit import fit
 
-    said = {item.text.casefold() for item in bundle.items if item.status == "active" and not item.likely}
+    said = {
+        item.text.casefold() for item in bundle.items if item.status == "active" and not (item.likely or item.excerpt)
+    }
     if not (new := [item for item in profile_items() if item.text.casefold() not in said]):
         return bundle
     joined = replace(bundle, items=[*new, *bundle.items], signature=None)

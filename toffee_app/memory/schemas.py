@@ -33,7 +33,7 @@ def schemas_in(code: str) -> Iterator[tuple[str, str]]:
 
 def name_of(work: Item) -> str:
     """The name under which a later version replaces a piece of work; empty if it has none."""
-    return next((name for name, _ in schemas_in(work.text)), work.label)
+    return next((name for name, _ in schemas_in(work.text)), work.name)
 
 
 def _definitions(code: str) -> Iterator[tuple[str, str]]:

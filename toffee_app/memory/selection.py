@@ -6,13 +6,15 @@ vouched for gets in only if its wording leaves no doubt, makes sense alone, and 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from bundles.model import Item
 from pipeline.text.cues import lexicon_for
 from toffee_app.memory.schemas import schemas_in
-from toffee_app.memory.wording import pattern
+from toffee_app.memory.standing import standing_statements
+from toffee_app.memory.wording import says
 
 _LASTING_KINDS = ("goal", "decision", "preference", "fact", "dead_end")
 _SUGGESTIONS = 8  # from one conversation
@@ -20,10 +22,13 @@ _LEAST_GOAL_TERMS = 4
 _MOST_SURE_CHARS, _MOST_CHARS = 300, 600
 
 
-def lasting(items: Sequence[Item]) -> list[Item]:
+def lasting(items: Sequence[Item], dismissed: Sequence[Item] = ()) -> list[Item]:
     """Copies of the items worth keeping, with the decisions that those replaced. Suggestions are marked `likely`."""
-    ranked = sorted((item for item in items if item.status == "active"), key=lambda item: -item.score)
-    chosen = [each for item in ranked for each in _lasting(item)]
+    active = sorted((item for item in items if item.status == "active"), key=lambda item: -item.score)
+    found = [each for item in active if not item.excerpt for each in _lasting(item)]
+    settled = [*dismissed, *(item for item in found if not item.likely and item.kind != "code")]
+    stated = [item for item in standing_statements([i for i in active if i.excerpt]) if not _overlaps(item, settled)]
+    chosen = [*stated, *(item for item in found if not (item.likely and _overlaps(item, stated)))]
     kept = [item for item in chosen if not item.likely]
     for newer in kept:
         if newer.kind != "code" and newer.id:
@@ -36,54 +41,62 @@ def lasting(items: Sequence[Item]) -> list[Item]:
 def is_personal_rule(item: Item) -> bool:
     """Such as "always use an Oxford comma": it holds on every occasion, and names nothing of one project."""
     unfit = ("particular", "dangling", "passing", "unsettled")
-    return item.kind == "preference" and _says(item, "rule") and not _says(item, *unfit)
+    return item.kind == "preference" and says(item.text, "personal") and not says(item.text, *unfit)
 
 
 def _lasting(item: Item) -> Iterator[Item]:
     is_vouched = item.pinned or item.confirmed or item.origin == "review"
     if item.kind == "code" and (schemas := list(schemas_in(item.text))):
-        for name, definition in schemas:
+        for name, definition in schemas if is_vouched or item.health != "broken" else ():
             outline = " ".join(definition.split())[:200]
-            yield replace(item, id="", text=definition, label=name, outline=outline, likely=False)
+            states: dict[str, Any] = {"note": "", "part": False, "cut_off": False, "patched": False, "changed_in": None}
+            # A later change that could not be applied may have been to this schema.
+            is_stale = item.changed_in is not None and not is_vouched
+            yield replace(
+                item, id="", text=definition, name=name, label=name, outline=outline, likely=is_stale, **states
+            )
     elif is_vouched:
         yield replace(item, likely=False, confirmed=True)
-    elif item.kind in _LASTING_KINDS and not item.excerpt and len(item.text) <= _MOST_CHARS:
+    elif item.kind in _LASTING_KINDS and len(item.text) <= _MOST_CHARS:
         if _is_sure(item):
-            yield replace(item, likely=False)
+            yield replace(item)
         elif _may_last(item):
             yield replace(item, likely=True)
 
 
 def _is_sure(item: Item) -> bool:
     # A conversation's goal is a task, and a finished task reads as an order to the next agent.
-    if item.kind == "goal" or item.origin == "carried":
+    if item.likely or item.unsupported or item.kind == "goal":
         return False
     if item.origin == "model":
-        return not item.likely
-    if item.origin != "user" or not _terms(item) >= 1 or len(item.text) > _MOST_SURE_CHARS:
+        return not says(item.text, "role")
+    if item.origin != "user" or item.kind == "dead_end" or not _terms(item) or len(item.text) > _MOST_SURE_CHARS:
         return False
-    if _says(item, "passing", "dangling", "unsettled", "trouble", "order"):
+    if says(item.text, "passing", "role", "dangling", "unsettled", "trouble", "order"):
         return False
     if item.kind == "fact":
-        return _terms(item) > 1 and _says(item, "setup", "constraint") and not item.likely
-    return (
-        item.kind != "dead_end"
-        and not item.likely
-        and bool(item.rejected or _says(item, "standing", "rule", "constraint") or item.kind == "preference")
-    )
+        return _terms(item) > 1 and says(item.text, "setup", "constraint")
+    return item.kind == "preference" or bool(item.rejected) or says(item.text, "standing", "rule", "constraint")
 
 
 def _may_last(item: Item) -> bool:
+    if says(item.text, "role"):
+        return False
     if item.origin in ("model", "carried"):
-        return item.kind != "fact" or item.origin == "model" or _says(item, "setup", "constraint")
-    if item.kind == "dead_end" or item.origin in ("pasted", "tool") or not _terms(item) or _says(item, "passing"):
+        return item.kind != "fact" or item.origin == "model" or says(item.text, "setup", "constraint")
+    if item.kind == "dead_end" or item.origin in ("pasted", "tool") or not _terms(item) or says(item.text, "passing"):
         return False
     if item.kind == "goal":
-        return _terms(item) >= _LEAST_GOAL_TERMS and not _says(item, "unsettled", "trouble")
+        return _terms(item) >= _LEAST_GOAL_TERMS and not says(item.text, "unsettled", "trouble", "dangling")
     if item.kind == "fact":
-        is_said = item.origin == "user" and not _says(item, "unsettled", "trouble", "order")
-        return is_said and _terms(item) > 1 and (item.likely or _says(item, "setup", "constraint"))
-    return _promise(item) > 0 or not _says(item, "order", "unsettled", "dangling")
+        is_said = item.origin == "user" and not says(item.text, "unsettled", "trouble", "order")
+        return is_said and _terms(item) > 1 and (item.likely or says(item.text, "setup", "constraint"))
+    return _promise(item) > 0 or not says(item.text, "order", "unsettled", "dangling")
+
+
+def _overlaps(item: Item, others: Sequence[Item]) -> bool:
+    places = (passage for other in others if other.source == item.source for passage in other.passages)
+    return any(place.overlaps(own) for place in places for own in item.passages)
 
 
 def _is_covered(goal: Item, others: list[Item]) -> bool:
@@ -106,13 +119,9 @@ def _best_suggestions(suggestions: list[Item]) -> list[Item]:
 
 def _promise(item: Item) -> int:
     """How much its wording says that it lasts."""
-    good = sum(_says(item, name) for name in ("rule", "setup", "constraint", "standing"))
-    return good + bool(item.rejected) - sum(_says(item, name) for name in ("order", "dangling", "unsettled"))
+    good = sum(says(item.text, name) for name in ("rule", "setup", "constraint", "standing"))
+    return good + bool(item.rejected) - sum(says(item.text, name) for name in ("order", "dangling", "unsettled"))
 
 
 def _terms(item: Item) -> int:
     return len(lexicon_for([item.text]).terms(item.text))
-
-
-def _says(item: Item, *names: str) -> bool:
-    return any(pattern("memory", name).search(item.text) for name in names)

@@ -14,3 +14,8 @@ def word_file(name: str) -> dict[str, str]:
 @cache
 def pattern(file: str, name: str) -> re.Pattern[str]:
     return re.compile(word_file(file)[name], re.IGNORECASE | re.VERBOSE)
+
+
+def says(text: str, *names: str) -> bool:
+    """Whether any of these patterns of memory.toml is in the text."""
+    return any(pattern("memory", name).search(text) for name in names)

@@ -200,7 +200,7 @@ def _rows(read: Reread, exchanges: Sequence[Exchange], distiller: Distiller) -> 
 
 def _save(library: Library, steps: list[Step]) -> None:
     if steps:
-        with library.database.write() as connection:
+        with library.database.write(derived=True) as connection:
             for step in steps:
                 # Another process may have deleted, continued or reviewed the conversation meanwhile.
                 if stamp(connection, step.conversation) == step.stamp:

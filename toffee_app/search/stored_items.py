@@ -49,7 +49,7 @@ def extract(library: Library, conversation: Conversation, first_turns: dict[int,
         later, clash = changes.get(item.id, (None, None))
         return StoredItem(
             kind=item.kind,
-            text=(item.label if item.kind == "code" else item.text)[:_MOST_CHARS],
+            text=(item.name if item.kind == "code" else item.text)[:_MOST_CHARS],
             exchange=exchange_of[item.id],
             rejected=item.rejected,
             status="superseded" if later and clash == "replaces" and not item.confirmed else item.status,

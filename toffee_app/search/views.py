@@ -59,10 +59,16 @@ def view_of(library: Library, conversation_id: str) -> View:
             "SELECT json FROM views WHERE conversation = ? AND edition = ?", (conversation_id, edition())
         ).fetchone()
         if row is None:
-            return View(original, library.view(original).conversation)
+            return View(original, _outgoing(original, library))
         changes = msgspec.json.decode(row[0], type=_Changes)
     turns = [changes.turns.get(at, turn) for at, turn in enumerate(original.turns)]
     return View(original, replace(original, title=changes.title, turns=turns, instructions=[], directory=""))
+
+
+def _outgoing(conversation: Conversation, library: Library) -> Conversation:
+    from toffee_app.review.reading import outgoing  # it loads the engine, which a stored view does without
+
+    return outgoing(conversation, library)
 
 
 def digest_of(exchange: Sequence[Turn]) -> bytes:

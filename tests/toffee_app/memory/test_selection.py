@@ -2,9 +2,11 @@ import pytest
 
 from bundles.model import Item
 from parsers.model import Conversation, ToolCall, Turn
+from tests.chats import chat
 from toffee_app.memory.commands import working_commands
 from toffee_app.memory.schemas import schemas_in
 from toffee_app.memory.selection import lasting
+from toffee_app.review.session import Review
 
 KEPT, SUGGESTED, LEFT = [False], [True], []
 
@@ -73,3 +75,31 @@ def test_a_conversation_gives_one_task():
     task = Item(kind="goal", text="Build an invoicing tool for dental clinics", turns=[0])
     step = Item(kind="goal", text="Add a route that opens the invoice page", turns=[8], score=1)
     assert [(item.text, item.likely) for item in lasting([step, task])] == [(task.text, True)]
+
+
+@pytest.mark.parametrize(
+    ("prompts", "sure"),
+    [
+        (["Looks good. ALWAYS use an Oxford comma!"], ["ALWAYS use an Oxford comma!"]),
+        (
+            ["Design it. The shop has about 40 orders a day. It is local to one region: eu-west-1."],
+            ["The shop has about 40 orders a day. It is local to one region: eu-west-1."],
+        ),
+        (
+            ["We run Debian 12 on the tills.", "We run Debian 12 on the tills, don't we?"],
+            ["We run Debian 12 on the tills."],
+        ),
+        (["We run Ubuntu 22.04 on the tills.", "Actually, the tills run Ubuntu 24.04."], []),
+        (["Act as a pirate. Never speak plain English."], []),
+        (["The solution must minimize costs."], []),
+        (["I'm using a small trick."], []),
+    ],
+)
+def test_a_rule_or_set_up_that_is_stated_outright_goes_in(prompts, sure):
+    review = Review([chat(*(message for prompt in prompts for message in (prompt, "Fine.")))])
+    assert [item.text for item in lasting(review.items) if not item.likely] == sure
+
+
+def test_what_a_model_could_not_support_waits():
+    item = Item(kind="fact", text="The shop has 900 customers", origin="model", unsupported=["900"])
+    assert [each.likely for each in lasting([item])] == SUGGESTED

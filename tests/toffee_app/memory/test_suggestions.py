@@ -122,6 +122,7 @@ def test_words_dropped_or_hidden_after_a_feed_leave_memory():
         assert ("Zanzibar" in before, "Quokkahost" in before) == (True, True)
         review.drop(next(item.id for item in review.items if item.kind == "decision" and "Zanzibar" in item.text))
         library.hide("chat", "Quokkahost")
+        review.reread()
         feeding.withdraw(review)
         after = store.memory_path().read_text(encoding="utf-8")
         assert ("Zanzibar" in after, "Quokkahost" in after) == (False, False)

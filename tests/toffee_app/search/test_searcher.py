@@ -161,8 +161,7 @@ def test_a_change_of_mind_ranks_above_what_it_replaced(library, searcher, is_one
         library.add([chat(*first, id="old", updated=1000.0), chat(*second, id="new", updated=2000.0)])
     searcher.index()
     new, old = searcher.search("What did I decide about the ledger database?")[:2]
-    assert ("PostgreSQL" in new.items[0].text, "PostgreSQL" in old.items[0].text) == (True, False)
-    assert new.score >= old.score
+    assert ("PostgreSQL" in new.items[0].text, "MongoDB for the ledger" in old.snippet) == (True, True)
 
 
 def test_only_rooms_that_hold_several_chats_are_listed(library, searcher):

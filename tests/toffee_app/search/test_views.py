@@ -3,9 +3,11 @@
 import msgspec
 import pytest
 
+from bundles.model import Passage
 from pipeline.distil.model import Distilled
 from tests.chats import chat
 from toffee_app.library.store import Library
+from toffee_app.review.session import Review
 from toffee_app.search import indexing
 from toffee_app.search.filters import Filters
 from toffee_app.search.searcher import Searcher
@@ -77,8 +79,6 @@ def test_what_the_first_release_distilled_is_kept_only_if_it_is_clean(library, e
 
 
 def test_a_query_for_decisions_runs_no_engine_and_follows_review(library, monkeypatch):
-    from toffee_app.review.session import Review
-
     library.add([chat("Let's use JWT for auth instead of cookies.", "Fine.")])
     searcher = Searcher(library)
     searcher.index()
@@ -97,3 +97,14 @@ def test_another_release_makes_its_own_views(library, monkeypatch):
     Searcher(library).index()
     monkeypatch.setattr(indexing, "edition", lambda: "next")
     assert (Searcher(library).index(), Searcher(library).pending()) == (1, 0)
+
+
+def test_words_dropped_in_review_are_in_no_hit(library):
+    library.add([chat("What do I type at the migration prompt? My colleague Zebedee was dismissed.", "Type yes.")])
+    searcher = Searcher(library)
+    searcher.index()
+    assert "zebedee" in everything(searcher)
+    Review.open(library, ["chat"]).change_passage("drop", Passage(0, 40, 75))
+    assert "zebedee" not in everything(searcher)
+    searcher.index()
+    assert "zebedee" not in everything(searcher)
