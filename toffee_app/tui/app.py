@@ -21,6 +21,7 @@ from toffee_app.handoff.bookmarklet import captures
 from toffee_app.library.store import Library
 from toffee_app.settings import Settings
 from toffee_app.tui import theme
+from toffee_app.tui.dialogs import Paste
 from toffee_app.tui.keys import explained_keys, key
 from toffee_app.tui.screens.library import LibraryScreen
 from toffee_app.tui.shell import Shell
@@ -123,6 +124,7 @@ class ToffeeApp(Shell):
     def import_sources(self, sources: Sequence[Importable]) -> None:
         from toffee_app.tui.screens.importing import Importing
 
+        self.imported += [source for source in sources if isinstance(source, Path)]
         self.push_screen(Importing(self.library, sources), self._imported)
 
     def review(self, conversation_ids: Sequence[str]) -> None:
@@ -176,10 +178,10 @@ class ToffeeApp(Shell):
         return not (action in SECTIONS and isinstance(self.screen, ModalScreen))
 
     async def _look_in_downloads(self) -> None:
-        """Opens what the bookmark has saved since the app began. An open dialog is left to finish first."""
+        """Opens what the bookmark has saved since the app began. An open question is left to be answered first."""
         found = await asyncio.to_thread(captures)
         new = [path for path, saved in found.items() if self._captured_until < saved <= time.time()]
-        if new and not isinstance(self.screen, ModalScreen):
+        if new and (isinstance(self.screen, Paste) or not isinstance(self.screen, ModalScreen)):
             self._captured_until = found[new[-1]]
             self.clear_notifications()
             self.import_sources(new)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -149,6 +150,23 @@ class Form(Dialog[Answer], Generic[Answer]):
             objection = self.query_one("#objection", Static)
             objection.update(plain(explanation(error)))
             objection.display = True
+
+
+class Paste(Dialog[str]):
+    """Waits for pasted text."""
+
+    HINT = "enter read the clipboard · esc cancel"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,ctrl+v", "read_clipboard")]
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        if event.text.strip():
+            self.answer(event.text)
+
+    def action_read_clipboard(self) -> None:
+        from toffee_app.handoff import clipboard
+
+        self.answer(clipboard.paste())
 
 
 class Reader(Dialog[None]):

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.screen import Screen
 from textual.worker import get_current_worker
 
+from toffee_app.system.overwriting import refuse_overwriting
+from toffee_app.tui.dialogs import Confirm
 from toffee_app.tui.keys import key
 from toffee_app.tui.problems import PROBLEMS, explanation
 from toffee_app.tui.widgets.top_bar import TopBar
@@ -50,6 +53,14 @@ class Page(Screen[None]):
 
         self.app.clear_notifications()  # they would cover it
         self.app.push_screen(dialog, answered)
+
+    def if_writable(self, path: Path, then: Callable[[], Any]) -> None:
+        """Asks before a file is replaced, and refuses one that was imported."""
+        refuse_overwriting(path, self.toffee.imported)
+        if path.exists():
+            self.ask(Confirm("Replace the file?", f"{path} exists.", "Replace"), lambda _: then())
+        else:
+            then()
 
     def in_background(
         self,

@@ -35,6 +35,7 @@ class Shell(App[None]):
         self.library = library
         self.settings = chosen or Settings()
         self.index = BackgroundIndex()
+        self.imported: list[Path] = []  # never to be written over
         self._told: dict[str, float] = {}  # the messages on screen, and when each goes
 
     def start_indexing(self) -> None:
@@ -72,9 +73,11 @@ class Shell(App[None]):
         target = handoff.bundle.target
         reader = "any AI" if target == "markdown" else TARGET_NAMES[target]
         place = "that file" if target == "agents" else "a new chat"
-        self.tell(f"Copied {handoff.measures.tokens_out:,} tokens for {reader}. Paste them into {place}.")
-        for warning in handoff.warnings:
-            self.tell(warning, "warning")
+        attach = f", and attach {handoff.bundle.transcript}" if handoff.bundle.transcript else ""
+        self.tell(f"Copied {handoff.figures.tokens_out:,} tokens for {reader}. Paste them into {place}{attach}.")
+        if warnings := handoff.warnings:
+            more = [f"…and {len(warnings) - _MOST_MESSAGES} more."] * (len(warnings) > _MOST_MESSAGES)
+            self.tell("\n".join([*warnings[:_MOST_MESSAGES], *more]), "warning")
 
     def remember(self, **changes: Any) -> None:
         """Changes settings, for now and in their file."""

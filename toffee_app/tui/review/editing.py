@@ -11,6 +11,23 @@ from toffee_app.tui.dialogs import Dialog
 from toffee_app.tui.text import single_line, visible
 
 
+class _Grounds(Input):
+    """Once cleared, the right arrow brings its words back."""
+
+    def __init__(self, words: str, id: str) -> None:
+        super().__init__(single_line(words), compact=True, id=id)
+        self._words = self.value
+
+    def set_aside(self) -> None:
+        if self.value and self.value == self._words:
+            self.value, self.placeholder = "", f"→ brings back: {self._words}"
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        if not self.value:
+            self.value = self._words
+        super().action_cursor_right(select)
+
+
 class EditItem(Dialog[dict[str, Any]]):
     """Answers with the fields that changed, as `Review.edit` takes them."""
 
@@ -20,6 +37,7 @@ class EditItem(Dialog[dict[str, Any]]):
         super().__init__(title)
         self._has_grounds = item.kind == "decision" and not words_only
         self._item = item
+        self._is_reworded = False
         self._is_code = item.kind == "code"
         self.set_class(self._is_code, "-code")
         self.hint = f"{'ctrl+s' if self._is_code else 'enter'} save · esc cancel"
@@ -29,15 +47,22 @@ class EditItem(Dialog[dict[str, Any]]):
         yield TextArea(visible(item.text), compact=True, highlight_cursor_line=False, show_line_numbers=self._is_code)
         if self._has_grounds:
             yield Label("Rejected, separated by semicolons")
-            yield Input(single_line("; ".join(item.rejected)), compact=True, id="rejected")
+            yield _Grounds("; ".join(item.rejected), "rejected")
             yield Label("Reason")
-            yield Input(single_line(item.reason), compact=True, id="reason")
+            yield _Grounds(item.reason, "reason")
 
     def on_mount(self) -> None:
         area = self.query_one(TextArea)
         if not self._is_code:
             area.move_cursor(area.document.end)
         self._before = self._values()
+
+    def on_text_area_changed(self) -> None:
+        """The old grounds may not be those of new words, so they are cleared in sight, once."""
+        if not self._is_reworded and self.query_one(TextArea).text != self._before["text"]:
+            self._is_reworded = True
+            for field in self.query(_Grounds):
+                field.set_aside()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (action == "enter" and self._is_code)
@@ -46,7 +71,9 @@ class EditItem(Dialog[dict[str, Any]]):
         self.action_save()
 
     def action_save(self) -> None:
-        changes = {name: value for name, value in self._values().items() if value != self._before[name]}
+        values = self._values()
+        changes = {name: value for name, value in values.items() if value != self._before[name]}
+        changes = values if "text" in changes else changes  # or the review would clear the grounds that are shown
         self.answer(changes or None)
 
     def _values(self) -> dict[str, Any]:

@@ -8,14 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from toffee_app.errors import ToffeeError
-from toffee_app.tui.dialogs import Choose, Reader
+from toffee_app.tui.dialogs import Choose, Field, Form, Reader
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
-from toffee_app.tui.review.outline import DROPPED, Outline, Row
+from toffee_app.tui.review.outline import DISMISSED, DROPPED, LIKELY, Outline, Row
 from toffee_app.tui.review.source import SourcePane, in_full
-from toffee_app.tui.text import single_line
 from toffee_app.tui.widgets.borders import set_subtitle
-from toffee_app.tui.widgets.find_bar import FindBar
 from toffee_app.tui.widgets.rows import Rows
 from toffee_app.tui.wording import KIND_CHOICES
 
@@ -25,35 +23,37 @@ if TYPE_CHECKING:
     from bundles.model import Item, Kind
     from toffee_app.review.session import Review
 
+_WRITTEN_KINDS: tuple[Kind, ...] = ("fact", "goal", "decision", "preference", "open", "dead_end")
+
 
 class ItemsPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("review.drop", "d,delete", "Drop", "Leave this item out, or bring it back", show=True),
-        key("review.pin", "p", "Pin", "Pin, so that it goes in first; pulls in what was left out", show=True),
-        key("review.edit", "e", "Edit", "Reword this item", show=True),
-        key("review.kind", "t", "Kind", "Change this item's kind", show=True),
-        key("review.add", "a", "Add", "Make an item from a passage that was missed", show=True),
-        key("review.undo", "u,ctrl+z", "Undo", "Take back the last edit", show=True),
-        key("find.find", "slash", "Find", "Find words; then n and N go to the next and the previous match"),
+        key("review.confirm", "y", "Confirm", "Confirm this item, so that the hand-off states it"),
+        key("review.leave_out", "x", "Dismiss", "Dismiss this item or cut this passage, or bring it back"),
+        key("review.drop", "d,delete", "Drop", "Keep these words out of everything that leaves, or bring them back"),
+        key("review.pin", "p", "Pin", "Pin, so that it goes in first; pulls in what was left out"),
+        key("review.edit", "e", "Edit", "Reword this item"),
+        key("review.kind", "t", "Kind", "Change this item's kind"),
+        key("review.write", "o", "Own note", "Type a note, a goal or a decision of your own"),
+        key("review.undo", "u,ctrl+z", "Undo", "Take back the last edit"),
         key("review.open", "enter,space", "Open", "Unfold a section, or see an item in full with its history"),
-        key("review.next_source", "n", "Next source", "Show the next turn that this item draws on"),
-        key("review.next_section", "right_square_bracket", "Next section", "Go to the next section"),
-        key("review.previous_section", "left_square_bracket", "Previous section", "Go to the previous section"),
+        key("review.next_source", "full_stop", "Next source", "Show the next turn that this item draws on"),
+        key("review.next_section", "right_square_bracket", "Next section", "Go to the next section, or cut"),
+        key("review.previous_section", "left_square_bracket", "Previous section", "Go to the previous section, or cut"),
     ]
 
     review: Review
-    outline: Outline
 
     def __init__(self) -> None:
         super().__init__()
         self.rows = Rows[Row](lambda row: row.lines, empty="Reading the conversation…")
         self.source = SourcePane()
-        self.is_ready = False  # `review` and `outline` are set once the engine has run
+        self.outline = Outline()
+        self.is_ready = False  # `review` is set, and the engine is not running
 
     def panes(self) -> ComposeResult:
         self.rows.border_title = "What carries over"
         yield Horizontal(self.rows, self.source)
-        yield FindBar(self.source.transcript)
 
     def refit(self) -> None:
         """The items have changed, so the bundle must be made again."""
@@ -63,31 +63,64 @@ class ItemsPage(Page):
         """The cursor goes to the row with this key, or stays on the row that it was on."""
         at = at or (self.rows.current.key if self.rows.current else "")
         rows = self.outline.rows()
-        first_item = next((n for n, row in enumerate(rows) if row.item), 0)
-        fallback = self.rows.cursor if self.rows.rows else first_item
+        first = next(n for n, row in enumerate(rows) if not row.folds)
+        fallback = self.rows.cursor if self.rows.rows else first
         self.rows.show(rows, next((n for n, row in enumerate(rows) if row.key == at), fallback))
 
+    def changed(self, at: str = "") -> None:
+        self.rebuild(at)
+        self.source.redraw()
+        self.refit()
+
+    def withdraw(self) -> None:
+        """What was dropped or hidden also leaves any memory that this chat has fed."""
+        from toffee_app.memory import feeding
+
+        with self.toffee.explaining():
+            feeding.withdraw(self.review)
+
     def on_rows_moved(self) -> None:
-        if not self.is_ready:
-            return
-        row = self.rows.current
-        hint = "enter folds and unfolds" if row and row.folds else "drop to forget it" if row and row.edit else ""
-        set_subtitle(self.rows, row.standing.meaning if row and row.standing else hint)
-        self.source.follow(self.review, row)
+        if self.is_ready and (row := self.rows.current):
+            set_subtitle(self.rows, self.hint(row))
+            self.source.follow(self.review, row)
+
+    def hint(self, row: Row) -> str:
+        if row.standing:
+            return row.standing.meaning
+        return "enter folds and unfolds" if row.folds else "drop to forget it" if row.edit else "enter goes into it"
 
     def on_rows_clicked(self) -> None:
-        self.action_open()
+        if self.is_ready:
+            self.action_open()
 
     def action_open(self) -> None:
         row = self.rows.current
-        if self.source.transcript.has_focus:
-            self.action_add()
-        elif row and row.folds:
+        if row and row.folds:
             self.outline.toggle(row.key)
             self.rebuild()
         elif row and row.item:
-            title = row.item.label if row.item.kind == "code" else KIND_CHOICES[row.item.kind][0]
-            self.app.push_screen(Reader(title, in_full(self.review, row.item)))
+            title = row.item.name if row.item.kind == "code" else KIND_CHOICES[row.item.kind][0]
+            self.app.push_screen(Reader(title or "Work", in_full(self.review, row.item)))
+        else:
+            self.set_focus(self.source.transcript)
+
+    def action_confirm(self) -> None:
+        item = self._item()
+        if item.kind in ("code", "entity") or item.status == "superseded":
+            self.action_pin()
+            return
+        takes_back = item.confirmed and self.outline.standing(item) not in (DISMISSED, DROPPED)
+        onward = self._next_guess()
+        self.review.confirm(item.id, not takes_back)
+        self.changed(onward)
+
+    def action_leave_out(self) -> None:
+        item, onward = self._item(), self._next_guess()
+        if self.outline.standing(item) in (DISMISSED, DROPPED):
+            self.review.restore(item.id)
+        else:
+            self.review.dismiss(item.id)
+        self.changed(onward)
 
     def action_drop(self) -> None:
         if (row := self.rows.current) and row.edit:
@@ -96,18 +129,19 @@ class ItemsPage(Page):
             self.review.restore(self._item().id)
         else:
             self.review.drop(self._item().id)
-        self._changed()
+            self.withdraw()
+        self.changed()
 
     def action_pin(self) -> None:
         item = self._item()
         if item.status == "superseded":
             self.review.reinstate(item.id)
             self.outline.reveal(item)
-            self.toffee.tell("Reinstated. Drop what replaced it if that no longer holds.")
-            self._changed(item.id)
+            self.toffee.tell("Reinstated. Dismiss what replaced it if that no longer holds.")
+            self.changed(item.id)
         else:
-            self.review.pin(item.id, not item.pinned or self.review.is_dropped(item.id))
-            self._changed()
+            self.review.pin(item.id, not item.pinned or self.outline.standing(item) in (DISMISSED, DROPPED))
+            self.changed()
 
     def action_edit(self) -> None:
         from toffee_app.tui.review.editing import EditItem
@@ -116,7 +150,7 @@ class ItemsPage(Page):
 
         def save(changes: dict[str, object]) -> None:
             self.review.edit(item.id, **changes)  # type: ignore[arg-type]
-            self._changed()
+            self.changed()
 
         self.ask(EditItem(item), save)
 
@@ -126,38 +160,30 @@ class ItemsPage(Page):
         def change(kind: Kind) -> None:
             if kind != item.kind:
                 self.review.change_kind(item.id, kind)
-                self.outline.reveal(self.review.item(item.id))
-                self._changed(item.id)
+                self.show_item(self.review.item(item.id))
 
         self.ask(Choose("Change the kind", KIND_CHOICES, item.kind), change)
 
-    def action_add(self) -> None:
-        transcript = self.source.transcript
-        passage, conversation = transcript.selection, transcript.conversation
-        if not (transcript.has_focus and passage and conversation):
-            transcript.focus()
-            return
-        source = next(draft.source.id for draft in self.review.drafts if draft.conversation is conversation)
-        words = next(turn for turn in conversation.turns if turn.index == passage.turn).content[passage.start :]
+    def action_write(self) -> None:
+        def write(kind: Kind) -> None:
+            field = Field(kinds[kind][1].capitalize())
+            self.ask(Form("In your own words", [field], lambda text: self.review.write(text, kind)), self.show_item)
 
-        def add(kind: Kind) -> None:
-            item = self.review.add(passage, kind, source=source)
-            self.outline.reveal(item)
-            self.set_focus(self.rows)
-            self._changed(item.id)
+        kinds = {kind: KIND_CHOICES[kind] for kind in _WRITTEN_KINDS}
+        kinds["fact"] = ("Note", "anything that the next chat should know")
+        self.ask(Choose("Write your own", kinds), write)
 
-        likely: Kind = "code" if words.lstrip().startswith("```") else "fact"
-        self.ask(Choose(f"Add “{single_line(words[: passage.end - passage.start], 44)}” as", KIND_CHOICES, likely), add)
+    def show_item(self, item: Item) -> None:
+        self.outline.reveal(item)
+        self.set_focus(self.rows)
+        self.changed(item.id)
 
     def action_undo(self) -> None:
-        before = {item.id: item for item in self.review.items}
+        before = {item.id: item for item in self.review.items if not item.excerpt}
         edit = self.review.undo()
         self.toffee.tell(f"Undid {edit.describe()}" if edit else "There is nothing to undo.")
-        after = {item.id: item for item in self.review.items}
-        self._changed(next((each for each in before | after if before.get(each) != after.get(each)), ""))
-
-    def action_find(self) -> None:
-        self.query_one(FindBar).open()
+        after = {item.id: item for item in self.review.items if not item.excerpt}
+        self.changed(next((each for each in before | after if before.get(each) != after.get(each)), ""))
 
     def action_next_source(self) -> None:
         self.source.transcript.turn_to_next_passage()
@@ -171,11 +197,14 @@ class ItemsPage(Page):
     def _headings(self) -> list[int]:
         return [n for n, row in enumerate(self.rows.rows) if row.folds and not row.key.endswith(" more")]
 
+    def _next_guess(self) -> str:
+        """Settling one guess leads on to the next, so that the list takes one key a row."""
+        here, *below = self.rows.rows[self.rows.cursor :]
+        return next((row.key for row in below if row.standing is LIKELY), "") if here.standing is LIKELY else ""
+
     def _item(self) -> Item:
+        if not self.rows.has_focus:
+            raise ToffeeError("That key is for the list. Tab goes back to it.")
         if (row := self.rows.current) is None or row.item is None:
             raise ToffeeError("Move to an item first.")
         return row.item
-
-    def _changed(self, at: str = "") -> None:
-        self.rebuild(at)
-        self.refit()

@@ -1,18 +1,21 @@
-"""The review as rows: sections by kind, with whatever is not in the bundle folded away."""
+"""The review as rows: what needs a look, then the statements by kind, then the conversations and their secrets."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bundles.model import Bundle, Item, Kind, Passage
+from bundles.redact import HIDDEN
 from toffee_app.library.edits import Edit
-from toffee_app.review.attention import conflicts, redacted_places
+from toffee_app.review.attention import conflicts
 from toffee_app.review.session import Review
+from toffee_app.tui.review.secrets import Secret, secrets_in
 from toffee_app.tui.theme import ACCENT, BAD, GOOD, HEADING, MUTED
 from toffee_app.tui.widgets.rows import Line
 from toffee_app.tui.wording import HEADINGS, headline, item_lines
 
+_ORDER: tuple[Kind, ...] = ("decision", "preference", "goal", "open", "dead_end", "code", "fact", "entity")
 _CLOSED_AT_FIRST = ("entity", "secrets")
+_ALARM = f"bold {BAD}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +25,18 @@ class Standing:
     meaning: str
 
 
-INCLUDED = Standing("●", GOOD, "in the bundle")
+INCLUDED = Standing("●", GOOD, "in the hand-off")
+CONFIRMED = Standing("✓", GOOD, "confirmed by you")
+LIKELY = Standing("?", ACCENT, "a guess: stated only if confirmed")
+UNSUPPORTED = Standing("!", BAD, "goes in with a warning")
 PINNED = Standing("◆", ACCENT, "pinned: goes in first")
 PINNED_OUT = Standing("◇", BAD, "pinned, but larger than the budget")
 ABRIDGED = Standing("◐", ACCENT, "only its outline fits")
-LEFT_OUT = Standing("○", MUTED, "did not fit: pin to pull it in")
-MINOR = Standing("○", MUTED, "judged minor: pin to pull it in")
-DROPPED = Standing("✕", BAD, "dropped")
+LEFT_OUT = Standing("○", MUTED, "left out: pin to pull it in")
+DISMISSED = Standing("–", MUTED, "dismissed: its words may stay")
+DROPPED = Standing("✕", BAD, "dropped: its words go nowhere")
 REPLACED = Standing("↳", MUTED, "replaced, so left out")
+_PRINTED = (INCLUDED, CONFIRMED, UNSUPPORTED, PINNED, ABRIDGED)
 
 
 @dataclass
@@ -40,137 +47,169 @@ class Row:
     standing: Standing | None = None
     successor: Item | None = None
     folds: bool = False
-    place: tuple[str, Passage] | None = None  # a redaction's conversation and passage
+    place: tuple[str, Sequence[Passage]] | None = None  # a conversation, and what to show of it
     edit: Edit | None = None
+    secret: Secret | None = None
 
 
 class Outline:
-    def __init__(self, review: Review) -> None:
-        self._review = review
+    def __init__(self) -> None:
         self._toggled: set[str] = set()
-        self._fitted: dict[str, Item] = {}
-        self._dropped: set[str] = set()
         self._unfolded: set[str] = set()  # once listed, an item stays put until the budget changes
-        self._secrets = redacted_places(review)
-        self._chats = {draft.source.id: f"chat {number}" for number, draft in enumerate(review.drafts, 1)}
+        self._drafts: object = None
 
-    def take(self, bundle: Bundle, afresh: bool = False) -> None:
-        self._fitted = {item.id: item for item in bundle.items}
+    def take(self, review: Review, bundle: Bundle, afresh: bool = False) -> None:
+        self._review = review
+        self._printed = {item.id: item for item in bundle.items if item.selected}
+        self._fitted_from = {item.id: item for item in review.items}
         if afresh:
             self._unfolded.clear()
+        if review.drafts is not self._drafts:
+            self._drafts, self.secrets = review.drafts, secrets_in(review)
+            self._chats = {draft.source.id: f"chat {number}" for number, draft in enumerate(review.drafts, 1)}
 
     def toggle(self, key: str) -> None:
         self._toggled ^= {key}
 
+    def open(self, key: str) -> None:
+        if not self._is_open(key):
+            self.toggle(key)
+
     def reveal(self, item: Item) -> None:
         self._unfolded.add(item.id)
-        if not self._is_open(item.kind):
-            self.toggle(item.kind)
+        self.open(item.kind)
 
     def rows(self) -> list[Row]:
-        self._dropped = {item.id for item in self._review.dropped}
         by_kind = self._review.by_kind()
-        rows = [*self._conflicts(), *self._unmatched()]
-        for kind in HEADINGS:
+        rows = [*self._doubts(), *self._unsupported(by_kind), *self._conflicts(), *self._unmatched()]
+        for kind in _ORDER:
             rows += self._section(kind, by_kind.get(kind, []))
-        rows += self._redactions()
-        if rows:
-            del rows[0].lines[0]  # no gap above the first heading
+        rows += [*self._conversations(), *self._redactions()]
+        del rows[0].lines[0]  # no gap above the first heading
         return rows
 
     def standing(self, item: Item) -> Standing:
-        fitted = self._fitted.get(item.id)
-        if item.id in self._dropped:
+        printed, before = self._printed.get(item.id), self._fitted_from.get(item.id)
+        if self._review.is_dropped(item.id):
             return DROPPED
+        if self._review.is_dismissed(item.id):
+            return DISMISSED
         if item.status == "superseded":
             return REPLACED
-        if fitted and fitted.abridged:
+        if item.likely:
+            return LIKELY
+        if printed and printed.abridged:
             return ABRIDGED
-        if item.pinned:
-            return PINNED_OUT if fitted and fitted.pinned and not fitted.selected else PINNED
-        if fitted is None or fitted.selected:
-            return INCLUDED
-        return LEFT_OUT if item.score > 0 else MINOR
+        # What was edited since the last fitting is taken to fit.
+        if not printed and before and (before.pinned, before.likely) == (item.pinned, False):
+            return PINNED_OUT if item.pinned else LEFT_OUT
+        if item.unsupported:
+            return UNSUPPORTED
+        return PINNED if item.pinned else CONFIRMED if item.confirmed else INCLUDED
 
     def _is_open(self, key: str) -> bool:
         closed_at_first = key in _CLOSED_AT_FIRST or key.endswith(" more")
         return closed_at_first == (key in self._toggled)
 
-    def _heading(self, key: str, title: str, count: str, style: str = HEADING) -> Row:
+    def _under(self, key: str, title: str, rows: list[Row], style: str = HEADING, count: str = "") -> list[Row]:
         lead = "▾ " if self._is_open(key) else "▸ "
-        return Row(key, [Line(), Line(title, style, lead, tail=count)], folds=True)
+        heading = Row(key, [Line(), Line(title, style, lead, tail=count or str(len(rows)))], folds=True)
+        return [heading, *(rows if self._is_open(key) else ())] if rows else []
 
-    def _section(self, kind: Kind, items: list[Item]) -> Iterator[Row]:
-        if not items:
-            return
+    def _fold(self, key: str, title: str, indent: str) -> Row:
+        lead = "▾ " if self._is_open(key) else "▸ "
+        return Row(key, [Line(title, f"italic {MUTED}", f"{indent}{lead}")], folds=True)
+
+    def _section(self, kind: Kind, items: list[Item]) -> list[Row]:
         standings = {item.id: self.standing(item) for item in items}
-        self._unfolded |= {item.id for item in items if standings[item.id] not in (LEFT_OUT, MINOR)}
-        # A decision or a piece of work that did not fit is never hidden.
-        self._unfolded |= {item.id for item in items if kind in ("decision", "code") and item.score > 0}
-        included = sum(standing in (INCLUDED, PINNED, ABRIDGED) for standing in standings.values())
-        count = f"{included}" if included == len(items) else f"{included} of {len(items)}"
-        yield self._heading(kind, HEADINGS[kind], count)
-        if not self._is_open(kind):
-            return
-        for item in items:
-            if item.id in self._unfolded:
-                yield from self._item(item)
+        folded = {"decision": (), "code": (), "fact": (LEFT_OUT, LIKELY)}.get(kind, (LEFT_OUT,))
+        self._unfolded |= {item.id for item in items if standings[item.id] not in folded}
+        rows = [row for item in items if item.id in self._unfolded for row in self._item(item)]
         if rest := [item for item in items if item.id not in self._unfolded]:
-            key = f"{kind} more"
-            lead = "▾ " if self._is_open(key) else "▸ "
-            yield Row(key, [Line(f"{len(rest):,} more, left out", f"italic {MUTED}", f"  {lead}")], folds=True)
+            rows.append(self._fold(key := f"{kind} more", f"{len(rest):,} more, not stated", "  "))
             if self._is_open(key):
-                for item in sorted(rest, key=lambda item: -item.score):
-                    yield from self._item(item, indent="    ")
+                rows += [row for item in rest for row in self._item(item, indent="    ")]
+        printed = sum(standing in _PRINTED for standing in standings.values())
+        return self._under(
+            kind, HEADINGS[kind], rows, count=f"{printed} of {len(items)}".removesuffix(f" of {printed}")
+        )
 
     def _item(self, item: Item, indent: str = "  ") -> Iterator[Row]:
         yield self._row(item, item.id, indent)
-        if item.kind not in ("decision", "code", "preference") or item.id in self._dropped:
+        if item.kind not in ("decision", "code", "preference") or self._review.is_dropped(item.id):
             return
         older = self._review.replaced_by(item.id)
         if item.kind == "code" and older:
-            key = f"{item.id} more"
-            lead = "▾ " if self._is_open(key) else "▸ "
             name = "1 earlier version" if len(older) == 1 else f"{len(older)} earlier versions"
-            yield Row(key, [Line(name, f"italic {MUTED}", f"{indent}  {lead}")], folds=True)
+            yield self._fold(key := f"{item.id} more", name, f"{indent}  ")
             older = older if self._is_open(key) else []
         for old in older:
             yield self._replaced(old, old.id, indent)
 
-    def _row(self, item: Item, key: str, indent: str) -> Row:
+    def _row(self, item: Item, key: str, indent: str = "  ") -> Row:
         standing = self.standing(item)
-        style = {DROPPED: f"strike {MUTED}", LEFT_OUT: MUTED, MINOR: MUTED}.get(standing, "")
-        lines = item_lines(item, f"{indent}{standing.mark} ", standing.colour, style, self._chat(item))
+        style = {DROPPED: f"strike {MUTED}", DISMISSED: MUTED, LEFT_OUT: MUTED}.get(standing, "")
+        lines = item_lines(item, f"{indent}{standing.mark} ", standing.colour, style, self._chat(item.source))
         return Row(key, lines, item, standing)
 
-    def _replaced(self, old: Item, key: str, indent: str) -> Row:
+    def _replaced(self, old: Item, key: str, indent: str = "  ") -> Row:
         standing = self.standing(old)
         name = f"turn {old.turns[-1]}" if old.kind == "code" and old.turns else "was"
-        line = Line(headline(old), MUTED, f"{indent}  {standing.mark} {name}: ", tail=self._chat(old), limit=2)
+        line = Line(headline(old), MUTED, f"{indent}  {standing.mark} {name}: ", tail=self._chat(old.source), limit=2)
         return Row(key, [line], old, standing, self._review.item(old.superseded_by))
 
-    def _chat(self, item: Item) -> str:
-        return self._chats.get(item.source, "") if len(self._chats) > 1 else ""
+    def _chat(self, source: str) -> str:
+        return self._chats.get(source, "") if len(self._chats) > 1 else ""
 
-    def _conflicts(self) -> Iterator[Row]:
-        if pairs := conflicts(self._review):
-            yield self._heading("conflicts", "Conflicts: the newer wins", str(len(pairs)), f"bold {BAD}")
-            for newer, older in pairs if self._is_open("conflicts") else ():
-                yield self._row(newer, f"{older.id} winner", "  ")
-                yield self._replaced(older, f"{older.id} loser", "  ")
+    def _unsupported(self, by_kind: dict[Kind, list[Item]]) -> list[Row]:
+        items = (item for items in by_kind.values() for item in items if item.unsupported)
+        rows = [self._row(item, f"{item.id} unsupported") for item in items]
+        return self._under("unsupported", "Not found in the chat", rows, _ALARM)
 
-    def _unmatched(self) -> Iterator[Row]:
-        if edits := self._review.unmatched:
-            yield self._heading("edits", "Edits that no longer match", str(len(edits)), f"bold {BAD}")
-            for edit in edits if self._is_open("edits") else ():
-                yield Row(f"edit {edit.id}", [Line(edit.describe(), "", "  ? ", BAD, limit=2)], edit=edit)
+    def _conflicts(self) -> list[Row]:
+        pairs = conflicts(self._review)
+        rows = [
+            row
+            for newer, older in pairs
+            for row in (self._row(newer, f"{older.id} winner"), self._replaced(older, f"{older.id} loser"))
+        ]
+        return self._under("conflicts", "Conflicts: the newer wins", rows, _ALARM, str(len(pairs)))
 
-    def _redactions(self) -> Iterator[Row]:
-        if not self._secrets:
-            return
-        yield self._heading("secrets", "Secrets redacted", str(len(self._secrets)))
-        seen: Counter[str] = Counter()
-        for source, passage, kind in self._secrets if self._is_open("secrets") else ():
-            seen[kind] += 1
-            line = Line(kind, "", "  ■ ", BAD, tail=f"turn {passage.turn}")
-            yield Row(f"secret {kind} {seen[kind]}", [line], place=(source, passage))
+    def _unmatched(self) -> list[Row]:
+        rows = [
+            Row(f"edit {edit.id}", [Line(edit.describe(), "", "  ? ", BAD, limit=2)], edit=edit)
+            for edit in self._review.unmatched
+        ]
+        return self._under("edits", "Edits that no longer match", rows, _ALARM)
+
+    def _conversations(self) -> list[Row]:
+        rows = []
+        for source, turns in ((draft.source, draft.turns) for draft in self._review.drafts):
+            lines = [Line(source.title, "", "  ≡ ", tail=self._chat(source.id), limit=2)]
+            lines += [Line(what, MUTED, "    lacks ", BAD, limit=3) for what in source.missing]
+            rows.append(Row(f"chat {source.id}", lines, place=(source.id, [Passage(turns.start, 0, 0)])))
+        return self._under("chats", "The dialogue and its cuts", rows)
+
+    def _doubts(self) -> list[Row]:
+        rows = [_secret_row(secret) for secret in self.secrets if secret.state == "doubtful"]
+        return self._under("doubts", "May be secret, still in", rows, _ALARM)
+
+    def _redactions(self) -> list[Row]:
+        settled = [secret for secret in self.secrets if secret.state != "doubtful"]
+        redacted = sum(secret.state == "redacted" for secret in settled)
+        return self._under("secrets", "Secrets redacted", list(map(_secret_row, settled)), count=str(redacted))
+
+
+def secret_key(source: str, value: str) -> str:
+    return f"secret {source} {hash(value)}"
+
+
+def _secret_row(secret: Secret) -> Row:
+    """A redacted value is not shown until the person asks to restore it."""
+    words, mark, colour = {
+        "redacted": ("hidden by you" if secret.kind == HIDDEN else secret.kind, "■", BAD),
+        "doubtful": (secret.value, "?", BAD),
+        "restored": (f"left in: {secret.value}", "□", MUTED),
+    }[secret.state]
+    line = Line(words, "", f"  {mark} ", colour, f"turn {secret.passages[0].turn}" if secret.passages else "", 2)
+    return Row(secret_key(secret.source, secret.value), [line], place=(secret.source, secret.passages), secret=secret)

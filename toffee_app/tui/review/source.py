@@ -1,73 +1,104 @@
-"""Beside the list: the highlighted item's source and, for a piece of work, the work itself."""
+"""Beside the list: the conversation and its cuts, at the highlighted item's source, and any piece of work."""
+
+from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
 from textual import events, on
 from textual.containers import Vertical
 
 from bundles.model import Item, Passage
-from parsers.model import Conversation
 from toffee_app.review.session import Review
 from toffee_app.tui.code import difference, highlighted
+from toffee_app.tui.review.cuts import Cuts
 from toffee_app.tui.review.outline import Row
 from toffee_app.tui.text import plain
 from toffee_app.tui.theme import HEADING
 from toffee_app.tui.widgets.borders import set_subtitle, set_title
 from toffee_app.tui.widgets.pager import Pager
-from toffee_app.tui.widgets.transcript import Transcript
+from toffee_app.tui.widgets.transcript import Fate, Transcript
 from toffee_app.tui.wording import ORIGINS
 
 _GLANCE_LINES = 60
-_PICKING = "enter adds · shift+↓ takes more"
+_FATES = {
+    "kept": "in the hand-off",
+    "pinned": "kept by you",
+    "cut": "cut from the hand-off",
+    "dropped": "dropped: it goes nowhere",
+}
 
 
 class SourcePane(Vertical):
+    cuts: Cuts
+
     def __init__(self) -> None:
         self.transcript = Transcript()
+        self.chat = ""  # the id of the conversation that is shown
+        self._review: Review | None = None
         self._work = Pager(id="work")
         self._shown: tuple[Item, Item | None] | None = None
         self._origin = ""
         super().__init__(self._work, self.transcript)
         self._work.can_focus = False
 
-    def follow(self, review: Review, row: Row | None) -> None:
-        item = row.item if row else None
-        self._work.display = bool(item and item.kind == "code")
-        if row and item:
-            turns = [Passage(turn, 0, 0) for turn in item.turns]
-            self._show(review, review.conversation_of(item), item.passages or turns)
+    def take(self, review: Review, cuts: Cuts) -> None:
+        self._review, self.cuts = review, cuts
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.chat:
+            self.transcript.shade(partial(self.cuts.shades, self.chat))
+        self._explain()
+
+    def is_kept(self, passage: Passage) -> bool:
+        return self._fate(passage) in ("kept", "pinned")
+
+    def follow(self, review: Review, row: Row) -> None:
+        item = row.item
+        self._work.display = bool(item and item.kind == "code") and not self.transcript.has_focus
+        if item:
+            self._show(review, item.source, item.passages or [Passage(turn, 0, 0) for turn in item.turns])
             if item.kind == "code":
                 self._show_work(item, row.successor)
-        elif row and row.place:
-            conversation = next(draft.conversation for draft in review.drafts if draft.source.id == row.place[0])
-            self._show(review, conversation, [row.place[1]])
+        elif row.place:
+            self._show(review, *row.place)
         elif not any(draft.conversation is self.transcript.conversation for draft in review.drafts):
-            self._show(review, review.drafts[0].conversation, [])
-        turns_named = ", ".join(map(str, item.turns[:4])) if item else ""
-        place = f"turn {turns_named} · " if turns_named else ""
-        if item and len(item.turns) > 1:
-            place = f"turns {turns_named} · "
+            self._show(review, self.chat or review.drafts[0].source.id, [])
+        turns = item.turns if item else []
+        place = f"turn{'s' * (len(turns) > 1)} {', '.join(map(str, turns[:4]))} · " if turns else ""
         self._origin = f"{place}{ORIGINS[item.origin]}" if item else ""
         self._explain()
 
     @on(events.DescendantFocus)
     @on(events.DescendantBlur)
-    @on(Transcript.Found)
+    @on(Transcript.Moved)
     def _explain(self) -> None:
-        hint = _PICKING if self.transcript.has_focus else self._origin
-        set_subtitle(self.transcript, self.transcript.finding or hint)
+        passage = self.transcript.selection if self.transcript.has_focus else None
+        hint = _FATES[self._fate(passage)] if passage else self._origin
+        set_subtitle(self.transcript, " · ".join(filter(None, [self.transcript.finding, hint])))
 
-    def _show(self, review: Review, conversation: Conversation, passages: list[Passage]) -> None:
-        number = next(n for n, draft in enumerate(review.drafts, 1) if draft.conversation is conversation)
-        title = f"Chat {number}: {conversation.title}" if len(review.drafts) > 1 else "Source"
-        has_more = len({passage.turn for passage in passages}) > 1
-        set_title(self.transcript, f"{title} · n shows the next turn" if has_more else title)
+    def _fate(self, passage: Passage) -> Fate:
+        """The least of what becomes of its parts."""
+        excerpts = self._review.excerpts_in(passage, self.chat) if self._review else []
+        fates = set(map(self.cuts.fate, excerpts)) or {self.transcript.fate_at(passage.turn, passage.start)}
+        order: tuple[Fate, ...] = ("dropped", "cut", "kept", "pinned")
+        return min(fates, key=order.index)
+
+    def _show(self, review: Review, chat: str, passages: Sequence[Passage]) -> None:
+        views = review.views
+        conversation, number = views[chat].conversation, list(views).index(chat) + 1
+        title = f"Chat {number}: {conversation.title}" if len(views) > 1 else "The dialogue · dim is cut"
+        set_title(self.transcript, title)
+        is_new, self.chat = conversation is not self.transcript.conversation, chat
         self.transcript.show(conversation, passages)
+        if is_new:
+            self.redraw()
 
     def _show_work(self, item: Item, successor: Item | None) -> None:
         if (item, successor) == self._shown:
             return
         self._shown = item, successor
-        set_title(self._work, "Changes since this version" if successor else item.label or "Work")
+        set_title(self._work, "Changes since this version" if successor else item.name or "Work")
         self._work.border_subtitle = "enter: in full, with its history"
         if successor:
             self._work.show(difference(item.text, successor.text))

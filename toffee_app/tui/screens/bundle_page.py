@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from toffee_app.tui.dialogs import Confirm, Field, Form
+from toffee_app.system.files import write_atomically
+from toffee_app.tui.dialogs import Field, Form
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
 
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
     from toffee_app.handoff.outgoing import Handoff
     from toffee_app.library.store import Library
+
+_TEXT_SUFFIXES = (".md", ".txt")
 
 
 class BundlePage(Page):
@@ -52,24 +56,27 @@ def save_bundle(page: Page, handoff: Handoff, history: Library | None) -> None:
     def accept(name: str, passphrase: str, again: str) -> tuple[Path, str]:
         if passphrase != again:
             raise ValueError("The two passphrases differ.")
-        return handoff.destination(name), passphrase
+        if (path := handoff.destination(name)).suffix.lower() in _TEXT_SUFFIXES and passphrase:
+            raise ValueError("Only a .toffee file can be sealed.")
+        return path, passphrase
 
-    def save(path: Path, passphrase: str) -> None:
-        page.in_background(
-            f"save {path}",
-            lambda: handoff.save(path, passphrase or None, history),
-            lambda _: page.toffee.tell(f"{'Sealed' if passphrase else 'Signed'} and saved as {path.absolute()}"),
-        )
+    def write(path: Path, passphrase: str) -> str:
+        if path.suffix.lower() in _TEXT_SUFFIXES:
+            write_atomically(path, f"{handoff.text}\n".encode())
+            handoff.remember(history)
+            return f"Saved the text as {path.absolute()}"
+        handoff.save(path, passphrase or None, history)
+        if passphrase:
+            return f"Sealed and saved as {path.absolute()}"
+        return f"Signed and saved as {path.absolute()}\n{handoff.unprinted}".strip()
 
-    def confirm(answer: tuple[Path, str]) -> None:
-        if answer[0].exists():
-            page.ask(Confirm("Replace the file?", f"{answer[0]} exists.", "Replace"), lambda _: save(*answer))
-        else:
-            save(*answer)
+    def save(answer: tuple[Path, str]) -> None:
+        path, told = answer[0], partial(page.toffee.tell, lasting=True)
+        page.if_writable(path, lambda: page.in_background(f"save {path}", lambda: write(*answer), told))
 
     fields = [
-        Field("File", handoff.file_name),
+        Field("File; name it .md for the text alone", handoff.file_name),
         Field("Passphrase, to seal it for another machine", placeholder="none: signed, and readable", secret=True),
         Field("The passphrase again", secret=True),
     ]
-    page.ask(Form("Save the bundle", fields, accept), confirm)
+    page.ask(Form("Save the bundle", fields, accept), save)

@@ -9,7 +9,8 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from bundles.model import TARGETS
-from toffee_app.handoff.outgoing import Handoff, Packing
+from toffee_app.handoff.outgoing import Handoff
+from toffee_app.handoff.packing import Packing
 from toffee_app.library.store import Library
 from toffee_app.tui.budget import budget_form
 from toffee_app.tui.code import bundle_text
@@ -60,32 +61,36 @@ class HandOverScreen(BundlePage):
         return self.library
 
     def action_next_target(self) -> None:
-        self.action_target(TARGETS.index(self._packing.target) + 1)
+        self.action_target(TARGETS.index(self._packing.choices.target) + 1)
 
     def action_previous_target(self) -> None:
-        self.action_target(TARGETS.index(self._packing.target) - 1)
+        self.action_target(TARGETS.index(self._packing.choices.target) - 1)
 
     def action_target(self, number: int) -> None:
         self._show(self._packing.change(target=TARGETS[number % len(TARGETS)]))
-        self.toffee.settings = replace(self.toffee.settings, target=self._packing.target)  # until the app closes
+        self.toffee.settings = replace(
+            self.toffee.settings, target=self._packing.choices.target
+        )  # until the app closes
 
     def action_budget(self) -> None:
         self.ask(budget_form(self._packing), self._show)
 
     def action_profile(self) -> None:
-        self._show(self._packing.change(profile=not self._packing.profile))
+        self._show(self._packing.change(profile=not self._packing.choices.profile))
 
     def _show(self, handoff: Handoff) -> None:
         self._handoff = handoff
         choices = Text("For ", MUTED)
         for number, target in enumerate(TARGETS):
-            look = f"bold reverse {ACCENT}" if target == self._packing.target else ""
+            look = f"bold reverse {ACCENT}" if target == self._packing.choices.target else ""
             choices += clickable(f" {TARGET_NAMES[target]} ", look, f"screen.target({number})")
-        choices += clickable(f"   Budget {self._packing.budget or 'auto'}", "", "screen.budget")
-        choices += clickable(f"  Profile {'on' if self._packing.profile else 'off'}", "", "screen.profile")
+        choices += clickable(f"   Budget {self._packing.choices.budget or 'auto'}", "", "screen.budget")
+        choices += clickable(f"  Profile {'on' if self._packing.choices.profile else 'off'}", "", "screen.profile")
         self.query_one("#choices", Static).update(choices)
         self.query_one(Pager).show(bundle_text(handoff.text))
         self.query_one(Meter).show(handoff)
         notice = self.query_one(".notice", Static)
-        notice.update(plain("\n".join(handoff.warnings), ACCENT))
-        notice.display = bool(handoff.warnings)
+        lacking = handoff.figures.work_left_out
+        warnings = [*([f"Work left out: {', '.join(lacking)}."] if lacking else []), *handoff.warnings]
+        notice.update(plain("\n".join(warnings), ACCENT))
+        notice.display = bool(warnings)

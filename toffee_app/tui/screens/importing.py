@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 from typing import ClassVar
 
-from textual import events, work
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
@@ -18,7 +18,7 @@ from toffee_app.handoff.export_paths import completions, typed_path
 from toffee_app.library.importing import Importable, Importer, ImportReport
 from toffee_app.library.store import Library
 from toffee_app.system.plural import counted
-from toffee_app.tui.dialogs import Dialog
+from toffee_app.tui.dialogs import Dialog, Paste
 from toffee_app.tui.problems import PROBLEMS, explanation
 from toffee_app.tui.text import visible
 from toffee_app.tui.widgets.query import Query
@@ -91,24 +91,12 @@ class PickFile(Dialog[Path]):
         return [Line(f"{path.name}{os.sep}", "bold") if os.path.isdir(path) else Line(path.name)]  # noqa: PTH112
 
 
-class PasteChat(Dialog[str]):
-    HINT = "enter read the clipboard · esc cancel"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,ctrl+v", "read_clipboard")]
-
+class PasteChat(Paste):
     def __init__(self) -> None:
         super().__init__("Paste a chat")
 
     def contents(self) -> ComposeResult:
         yield Static("In your browser, select the whole chat and copy it. Then paste it here, as you usually paste.")
-
-    def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        self.answer(event.text)
-
-    def action_read_clipboard(self) -> None:
-        from toffee_app.handoff import clipboard
-
-        self.answer(clipboard.paste())
 
 
 class Importing(Dialog[ImportReport | Split]):

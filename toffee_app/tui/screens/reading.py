@@ -11,7 +11,7 @@ from parsers.model import Conversation
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
 from toffee_app.tui.widgets.borders import set_subtitle
-from toffee_app.tui.widgets.find_bar import FindBar
+from toffee_app.tui.widgets.find_bar import FIND, FindBar
 from toffee_app.tui.widgets.key_bar import KeyBar
 from toffee_app.tui.widgets.top_bar import TopBar
 from toffee_app.tui.widgets.transcript import Transcript
@@ -21,7 +21,7 @@ class ReadingScreen(Page):
     HELP = "The conversation as it was imported."
     BINDINGS: ClassVar[list[BindingType]] = [
         key("reading.review", "enter", "Review", "Review this conversation", show=True),
-        key("find.find", "slash", "Find", "Find words; then n and N go to the next and the previous match", show=True),
+        FIND,
     ]
 
     def __init__(self, conversation: Conversation, passages: Sequence[Passage] = ()) -> None:
@@ -38,7 +38,7 @@ class ReadingScreen(Page):
     def on_mount(self) -> None:
         self.query_one(Transcript).show(self._conversation, self._passages)
 
-    def on_transcript_found(self) -> None:
+    def on_transcript_moved(self) -> None:
         transcript = self.query_one(Transcript)
         set_subtitle(transcript, transcript.finding)
 

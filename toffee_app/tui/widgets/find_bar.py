@@ -5,7 +5,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from toffee_app.tui.keys import key
 from toffee_app.tui.widgets.transcript import Transcript
+
+FIND = key("find.find", "slash", "Find", "Find words; then n and N go to the next and the previous match", show=True)
 
 
 class FindBar(Input):

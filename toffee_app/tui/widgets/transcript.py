@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import ClassVar, Literal, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
@@ -20,7 +22,7 @@ from toffee_app.review.passages import Passages
 from toffee_app.tui.code import BlockColours
 from toffee_app.tui.keys import key
 from toffee_app.tui.text import plain, single_line
-from toffee_app.tui.theme import ACCENT, BAD, MUTED
+from toffee_app.tui.theme import ACCENT, BAD, GOOD, MUTED
 from toffee_app.tui.widgets.line_view import LineView
 from toffee_app.tui.wrapping import wrap
 
@@ -32,6 +34,18 @@ _GUTTER = 2
 _TOP = Passage(0, 0, 0)
 
 
+Fate = Literal["kept", "pinned", "cut", "dropped"]
+_MARGINS = {"kept": ("│", GOOD), "pinned": ("◆", ACCENT), "dropped": ("✕", BAD), "cut": (" ", "")}
+
+
+class Shade(NamedTuple):
+    """What becomes of characters start:end of a turn. A later shade lies over an earlier one."""
+
+    start: int
+    end: int
+    fate: Fate
+
+
 class _Line(NamedTuple):
     turn: int
     start: int  # or _GAP or _HEADER, which sort before the turn's text
@@ -41,7 +55,7 @@ class _Line(NamedTuple):
 
 class Transcript(LineView):
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"transcript--{part}" for part in ("passage", "selection", "match", "found")
+        f"transcript--{part}" for part in ("passage", "selection", "match", "found", "cut")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         key("move.down", "down,j", "Down"),
@@ -54,14 +68,15 @@ class Transcript(LineView):
         key("move.scroll_end", "end,G", "Last"),
     ]
 
-    class Found(Message):
-        """The matches, or the one under the cursor, have changed."""
+    class Moved(Message):
+        """The cursor or the matches have changed."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.conversation: Conversation | None = None
         self.passages: Sequence[Passage] = ()
         self.matches: list[Passage] = []
+        self._shades: Callable[[int], list[Shade]] | None = None
         self._sought = ""
         self._match = 0
         self._turns: dict[int, Turn] = {}
@@ -86,7 +101,7 @@ class Transcript(LineView):
             turns = conversation.turns if conversation else []
             self.conversation, self._turns, self._code = conversation, {turn.index: turn for turn in turns}, {}
             self._stops, self._wrapped_at = Passages(turns), 0
-            self._cursor = self._anchor = None
+            self._cursor = self._anchor = self._shades = None
             self.find("")
             self._measure()
         elif self.has_focus or list(passages) == list(self.passages):
@@ -105,6 +120,31 @@ class Transcript(LineView):
         if self.passages:
             self._shown = next((each for each in self.passages if each.turn > self._shown.turn), self.passages[0])
             self._scroll_to_passage()
+
+    def shade(self, shades_of_turn: Callable[[int], list[Shade]]) -> None:
+        self._shades = cache(shades_of_turn)
+        self.refresh()
+
+    def fate_at(self, turn: int, offset: int) -> Fate:
+        shades = self._shades(turn) if self._shades else []
+        return next((shade.fate for shade in reversed(shades) if shade.start <= offset < shade.end), "kept")
+
+    def step_to_cut(self, direction: int) -> None:
+        """To where the next or the previous run of cut passages begins."""
+
+        def is_cut(stop: Passage | None) -> bool:
+            return stop is not None and self.fate_at(stop.turn, stop.start) == "cut"
+
+        stop = self._cursor
+        while stop := stop and self._stops.beside(stop, direction):
+            if is_cut(stop) and not is_cut(self._stops.beside(stop, -1)):
+                self._go_to(stop)
+                return
+
+    @property
+    def match_text(self) -> str:
+        match = self.matches[self._match] if self.matches else None
+        return self._turns[match.turn].content[match.start : match.end] if match else ""
 
     @property
     def finding(self) -> str:
@@ -130,12 +170,9 @@ class Transcript(LineView):
     def step_to_match(self, direction: int) -> None:
         if self.matches:
             self._match = (self._match + direction) % len(self.matches)
-            self._shown = match = self.matches[self._match]
-            if not self._in_view(match):
-                self._scroll_to_passage()
-            self._select(self._stops.at(match.turn, match.start))
+            self._go_to(self.matches[self._match])
         self.refresh()
-        self.post_message(self.Found())
+        self.post_message(self.Moved())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self.matches) or not action.endswith("_match")
@@ -194,20 +231,39 @@ class Transcript(LineView):
         else:
             text.highlight_regex(_EMPHASIS, "bold")
         text.highlight_regex(REDACTION, f"bold {BAD}")
+        margin = self._apply_shades(text, line)
         marks = [(passage, "transcript--passage") for passage in self.passages]
         if self.has_focus and self.selection:
             marks.append((self.selection, "transcript--selection"))
-        marked = False
         for passage, name in marks:
             if passage.turn == line.turn and passage.start <= line.end and line.start < passage.end:
                 style = self.get_component_rich_style(name)
+                if name == "transcript--passage" and self._shades:
+                    style = Style(bgcolor=style.bgcolor, bold=style.bold, underline=style.underline)  # cuts stay dim
                 text.stylize(style, max(0, passage.start - line.start), passage.end - line.start)
-                marked = True
+                margin = margin if self._shades else ("▌", ACCENT)
         first = bisect_right(self.matches, (line.turn, line.start), key=lambda match: (match.turn, match.end))
         for number in range(first, bisect_left(self.matches, (line.turn, line.end), key=_beginning)):
             match, name = self.matches[number], "transcript--found" if number == self._match else "transcript--match"
             text.stylize(self.get_component_rich_style(name), max(0, match.start - line.start), match.end - line.start)
-        return Text.assemble(("▌ " if marked else "  ", ACCENT), " " * line.indent, text)
+        return Text.assemble(margin, " " * (line.indent + 1), text)
+
+    def _apply_shades(self, text: Text, line: _Line) -> tuple[str, str]:
+        """Dims what is cut, and returns the margin's mark for the line."""
+        fates: set[Fate] = set()
+        for start, end, fate in self._shades(line.turn) if self._shades else ():
+            if start < max(line.end, line.start + 1) and line.start < end:
+                fates.add(fate)
+                if fate in ("cut", "dropped"):
+                    look = self.get_component_rich_style("transcript--cut") + Style(bold=False, strike=fate != "cut")
+                    text.stylize(look, max(0, start - line.start), end - line.start)
+        return _MARGINS[next((fate for fate in ("dropped", "pinned", "kept") if fate in fates), "cut")]
+
+    def _go_to(self, passage: Passage) -> None:
+        self._shown = passage
+        if not self._in_view(passage):
+            self._scroll_to_passage()
+        self._select(self._stops.at(passage.turn, passage.start))
 
     def _measure(self) -> None:
         width = self.size.width - _GUTTER - 2
@@ -255,6 +311,7 @@ class Transcript(LineView):
         if not extend or self._anchor is None:
             self._anchor = stop
         self.refresh()
+        self.post_message(self.Moved())
 
     def _step(self, direction: int, extend: bool = False) -> None:
         top, height = self.scroll_offset.y, self.size.height
