@@ -2,41 +2,43 @@
 
 import argparse
 import json
-import re
 import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bundles.redact import redact
+from bundles.redact import clean_together
 
-PIECE = 120_000  # characters
+PIECE = 120_000  # characters, or about 30,000 tokens
 
 
-def messages(path: Path) -> Iterator[str]:
+def conversations(path: Path) -> Iterator[list[str]]:
     text = path.read_text(encoding="utf-8")
     for record in text.strip().split("\n") if path.suffix == ".jsonl" else [text]:
-        yield from (message["content"] for message in json.loads(record)["messages"])
+        yield [message["content"] for message in json.loads(record)["messages"]]
 
 
 def milliseconds(text: str) -> float:
     start = time.process_time()
-    redact(text)
+    clean_together([text])
     return (time.process_time() - start) * 1000
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
-    texts = [text for path in parser.parse_args().files for text in messages(path)]
-    whole = "\n".join(texts)
+    chats = [chat for path in parser.parse_args().files for chat in conversations(path)]
+    whole = "\n".join(text for chat in chats for text in chat)
     times = [milliseconds(whole[start : start + PIECE]) for start in range(0, len(whole), PIECE)]
-    found = 0
-    for clean, kinds in map(redact, texts):
-        found += len(kinds)
-        for mark in re.finditer(r"\[REDACTED:[\w-]+\]", clean) if kinds else ():
-            print(repr(clean[max(0, mark.start() - 50) : mark.end() + 20]))
-    print(f"{found} found in {len(texts):,} messages, {len(whole):,} characters")
+    secrets, doubtful = set(), set()
+    for cleaned in (each for chat in chats for each in clean_together(chat)):
+        doubtful.update(span.value for span in cleaned.doubtful)
+        for span in cleaned.secrets:
+            secrets.add(span.value)
+            print(repr(cleaned.text[max(0, span.start - 50) : span.end + 20]))
+    print(
+        f"{len(secrets)} values redacted, {len(doubtful)} doubtful, in {len(chats)} chats of {len(whole):,} characters"
+    )
     print(
         f"{PIECE:,} characters: median {statistics.median(times):.1f} ms, first {times[0]:.1f}, worst {max(times):.1f}"
     )
