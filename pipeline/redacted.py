@@ -45,7 +45,7 @@ class Spot:
 
     kind: str
     part: Part
-    turn: int | None  # Turn.index; None for the title, the instructions and the directory
+    turn: int | None  # Turn.index; None for what belongs to the whole conversation
     start: int
     end: int
     value: str = field(repr=False)  # in clear: for the person's eyes in review, and for corrections
@@ -110,6 +110,7 @@ def _rewritten(conversation: Conversation, rewrite: _Rewrite) -> Conversation:
         title=rewrite(conversation.title, "title", None),
         instructions=[rewrite(text, "instructions", None) for text in conversation.instructions],
         directory=rewrite(conversation.directory, "directory", None),
+        missing=[rewrite(phrase, "file", None) for phrase in conversation.missing],
         turns=[_rewritten_turn(turn, rewrite) for turn in conversation.turns],
     )
 

@@ -6,11 +6,11 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from bundles.model import Bundle
-from bundles.redact import redact_together
 from bundles.render import one_line
 from bundles.tokens import count_tokens
 from parsers.model import Conversation
 from pipeline.draft import Draft
+from pipeline.redacted import Redacted, redacted
 from pipeline.run import extract
 from toffee_app.errors import ToffeeError
 from toffee_app.handoff.sources import Readable, read
@@ -51,16 +51,25 @@ def drafts_of(bundle: Bundle, conversations: Sequence[Conversation]) -> list[Dra
     drafts = []
     for source, conversation in zip(bundle.sources, conversations, strict=True):
         cited = {turn for item in bundle.items if item.source == source.id for turn in item.turns}
-        turns = _packed_turns(conversation, source.tokens, cited)
-        drafts.append(extract(replace(conversation, id=source.id), turns=turns))
+        view = _view(replace(conversation, id=source.id))
+        drafts.append(extract(view, turns=_packed_turns((view.conversation, conversation), source.tokens, cited)))
     return drafts
 
 
-def _packed_turns(conversation: Conversation, tokens: int, cited: set[int]) -> range | None:
+def _view(conversation: Conversation) -> Redacted:
+    """With the person's corrections, so that neither the report nor the quiz holds what they hid."""
+    if not library_exists():
+        return redacted(conversation)
+    from toffee_app.library.store import Library
+
+    with Library() as library:
+        return library.view(conversation)
+
+
+def _packed_turns(versions: Sequence[Conversation], tokens: int, cited: set[int]) -> range | None:
     """A bundle records the size of what was packed, which reveals a range of turns, or that the chat went on since."""
-    texts = [turn.content for turn in conversation.turns]
-    for version in (redact_together(texts)[0], texts):
-        totals = list(accumulate(map(count_tokens, version), initial=0))
+    for version in versions:
+        totals = list(accumulate((count_tokens(turn.content) for turn in version.turns), initial=0))
         ends = {total: position for position, total in enumerate(totals)}
         for start, before in enumerate(totals):
             if (turns := range(start, ends.get(before + tokens, 0))) and all(turn in turns for turn in cited):

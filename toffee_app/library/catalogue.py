@@ -7,6 +7,7 @@ from datetime import date
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parsers.model import Conversation
 from toffee_app.errors import ToffeeError
@@ -107,9 +108,12 @@ def table(entries: Sequence[Entry]) -> list[str]:
 
 
 def listing(entries: Sequence[Entry], near: str = "") -> str:
-    """A few entries, for a message: those with a title like `near`, then the newest."""
+    """A few entries, for a message, which an agent may read: those with a title like `near`, then the newest."""
+    from bundles.redact import redact
+
     similar = set(_similar(entries, near)) if near else set()
-    lines = table(sorted(entries, key=lambda entry: (entry not in similar, -(entry.updated or 0)))[:_LISTED])
+    shown = sorted(entries, key=lambda entry: (entry not in similar, -(entry.updated or 0)))[:_LISTED]
+    lines = table([replace(entry, title=redact(entry.title)[0]) for entry in shown])
     if len(entries) > _LISTED:
         lines.append(f"... and {len(entries) - _LISTED:,} more")
     return "\n".join(f"  {line}" for line in lines)

@@ -42,3 +42,9 @@ def test_a_hidden_value_stays_hidden_through_import_split_and_join(library):
     parts = library.split("chat", 2)
     assert not any("swordfish" in shown(library, part) for part in parts)
     assert "swordfish" not in shown(library, library.join(parts))
+
+
+def test_a_list_of_titles_in_an_error_is_redacted(library):
+    library.add([Conversation(name, f"my password is {SECRET}", "claude", chat(name).turns) for name in "ab"])
+    with pytest.raises(ToffeeError, match=r"my password is \[REDACTED:password\]"):
+        library.find("my password")
