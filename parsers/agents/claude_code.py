@@ -141,7 +141,7 @@ class _Session:
             if "<bash-stdout>" in whole:
                 output = "\n".join(injected.inside(whole, tag) for tag in ("bash-stdout", "bash-stderr"))
                 self.steps.event("Bash", output, command=self._shell_escape)
-        else:
+        elif not self.steps.starts_handoff(whole):
             if any(map(injected.is_interruption, pieces)):
                 self.steps.cut_off(INTERRUPTED)
             typed = "\n\n".join(filter(None, map(_typed, pieces)))

@@ -132,6 +132,8 @@ class _Session:
         if repeated or not (text or images):
             return
         self._prompts.append(len(self._steps.turns))
+        if self._steps.starts_handoff(text):
+            return
         if saved := _SAVED_PROMPT.match(text):
             self._steps.say("user", saved[1], files=images)
             self._steps.event("saved prompt", text[saved.end() :])

@@ -5,7 +5,7 @@ import re
 import shlex
 
 from parsers.agents.codex_scripts import commands_in, plan_in
-from parsers.agents.steps import Steps, text_of
+from parsers.agents.steps import Steps, edit_of, text_of
 from parsers.agents.todos import checklist
 from parsers.values import Record, first, identifier, string, table, tables
 
@@ -49,7 +49,7 @@ class Calls:
             f"mcp__{item.get('server')}__{item.get('tool')}" if kind == "McpToolCall" else kind,
             command=_command(item.get("command")),
             changes=changes,
-            writes="\n".join(string(first(table(change), "unified_diff", "content")) for change in changes.values()),
+            writes="\n".join(_diff(table(change)) for change in changes.values()),
         )
         output = first(item, "aggregated_output", "stdout", "stderr") or table(item.get("result")).get("content")
         ok = {"completed": not item.get("exit_code"), "failed": False}.get(string(item.get("status")))
@@ -107,6 +107,10 @@ class Calls:
             options = [string(option.get("label")) for option in tables(asked.get("options"))]
             for answer in table(table(wrapped.get("answers")).get(asked.get("id", ""))).get("answers") or ():
                 self._steps.answered(string(asked.get("question")), options, answer.removeprefix("user_note: "))
+
+
+def _diff(change: Record) -> str:
+    return string(change.get("unified_diff")) or ("" if change.get("type") == "delete" else edit_of(change))
 
 
 def _parsed(text: object) -> Record:

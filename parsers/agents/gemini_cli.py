@@ -98,7 +98,7 @@ def _prompt(message: Record, steps: Steps) -> None:
     if injected.is_summary(typed):
         if not steps.turns:  # the summary is all that is left of the earlier turns
             steps.say("attachment", typed, id=id)
-    elif not responses and not _NOT_TYPED.match(typed):
+    elif not responses and not steps.starts_handoff(typed) and not _NOT_TYPED.match(typed):
         steps.say("user", typed, id=id, files=["file" for part in parts if first(part, "inlineData", "fileData")])
 
 

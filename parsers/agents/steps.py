@@ -16,6 +16,11 @@ ASK_USER = "ask_user"
 INTERRUPTED = "interrupted"
 
 _LIMIT = re.compile(r"(?:usage|rate|session|weekly|spend)[ _]limit|limit reached|hit your limit|quota|credit", re.I)
+# Toffee's own command, as it is typed and as each agent expands it.
+_HANDOFF = re.compile(
+    r"\s*+(?:<command-(?:name|message)>/?|\[?[/$])toffee-handoff\b|Hand this session over with Toffee, "
+)
+_ERRAND = Turn("tool", "", 0)
 _COLOURS = re.compile(r"\x1b\[[0-9;?]{0,40}+[A-Za-z]")
 _KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----")
 _HEREDOC_TARGET = re.compile(
@@ -72,6 +77,12 @@ class Steps:
         """Marks the turn before this point, whichever that is once prompts have been withdrawn."""
         self.turns.append(Turn("tool", "", 0, cut_off=reason))
 
+    def starts_handoff(self, prompt: str) -> bool:
+        """Whether this is /toffee-handoff. That, and what the agent says and reads for it, is not the work."""
+        if found := _HANDOFF.match(prompt):
+            self.turns.append(_ERRAND)
+        return bool(found)
+
     def failed(self, error: str) -> None:
         """The model's service gave this error in place of an answer."""
         self.cut_off("usage limit" if _LIMIT.search(error) else "error")
@@ -97,7 +108,11 @@ class Steps:
     def done(self) -> list[Turn]:
         """Without the turns that were emptied, and with an answer that came in pieces joined."""
         runs: list[list[Turn]] = []
+        on_errand = False
         for turn in self.turns:
+            on_errand = turn is _ERRAND or (on_errand and not (turn.role == "user" and turn.content))
+            if on_errand and not (turn.tool and turn.tool.changed):
+                continue
             if runs and turn.role == runs[-1][0].role == "assistant":
                 runs[-1].append(turn)
             elif turn.content or turn.files or turn.tool:
@@ -120,9 +135,9 @@ def text_of(content: object) -> str:
 
 
 def edit_of(given: Record) -> str:
-    """What an edit tool was asked to write: a whole file, or the lines that go (-) and come (+)."""
+    """What an edit tool was asked to write, as the lines that go (-) and come (+)."""
     if whole := string(first(given, "content", "new_source")):
-        return whole
+        return "\n".join(f"+{line}" for line in whole.splitlines())
     lines = []
     for edit in tables(given.get("edits")) or [given]:
         old, new = (string(edit.get(key)).splitlines() for key in ("old_string", "new_string"))

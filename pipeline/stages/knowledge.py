@@ -6,9 +6,9 @@ from bundles.budget import WHOLE_TOKENS
 from bundles.model import Place, item_id
 from pipeline.draft import Draft, Unit
 from pipeline.scoring.claims import likeliest
+from pipeline.stages.decisions.agent_work.established import add_tool_facts
 from pipeline.stages.decisions.links import links
 from pipeline.stages.decisions.sure import is_plain_statement
-from pipeline.stages.decisions.tool_calls import add_tool_facts
 from pipeline.stages.parse.stage import SPEAKERS
 from pipeline.text.words import share_within
 

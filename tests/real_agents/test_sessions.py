@@ -58,7 +58,7 @@ def test_hooks_and_tools_then_a_resume_into_a_usage_limit(machine, agent):
     assert dialogue(turns) == [TASK, "Starting.", "One test fails.", "Now the refunds."]
     assert turns[-1][2] == ("error" if agent == "gemini" else "usage limit")  # headless, it logs no reason
     *_, todo, edit, _, failure, recalled = calls = [content for role, content, _ in turns if role == "tool"]
-    assert (len(calls), todo, edit) == (5, "- [to do] Convert refunds", "PENCE = 100")
+    assert (len(calls), todo, edit) == (5, "- [to do] Convert refunds", "+PENCE = 100")
     assert "test_rounding FAILED" in failure and "toffee recall" in failure and "test_150" not in failure
     assert "python3 passing.py" in recalled and "python3 failing.py" in recalled
     assert "untrusted_context" not in json.dumps(calls)

@@ -34,7 +34,7 @@ def create_server(directory: Path) -> MCPServer:
     server = MCPServer("toffee", instructions=_INSTRUCTIONS, version=version("toffee"), log_level="WARNING")
     tools = Tools(directory)
     reading: list[Callable[..., str]] = [tools.search, tools.get_bundle, tools.recall]
-    writing: list[Callable[..., str]] = [tools.remember, tools.start_focus, tools.complete_focus]
+    writing: list[Callable[..., str]] = [tools.remember, tools.start_focus, tools.complete_focus, tools.hand_off]
     for tool in reading + writing:
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False)
         description = " ".join((tool.__doc__ or "").split())
@@ -64,14 +64,14 @@ class Tools:
         for get_bundle."""
         if not library_exists():
             return "The library is empty."
-        self._searcher.index(cancelled=_after(_INDEXING_SECONDS))
+        self._searcher.index(cancelled=_after(_INDEXING_SECONDS), items=self._searcher.asks_for_items(query))
         hits = self._searcher.search(query, limit=limit)
         return "\n".join(msgspec.json.encode(hit).decode() for hit in hits) or "Nothing matches."
 
     def get_bundle(
         self, conversation: str, focus: str = "", budget: Annotated[int, Field(ge=100, le=20_000)] = 2000
     ) -> str:
-        """The goal, decisions, dead ends and open work of one conversation, within `budget` tokens. `conversation` is
+        """The hand-off of one conversation, within `budget` tokens. `conversation` is
         an id or title in the library, or the path of a .toffee file. `focus` favours what bears on a subject."""
         from toffee_app.handoff import packing
         from toffee_app.handoff.rendering import render
@@ -80,7 +80,17 @@ class Tools:
 
         if conversation.endswith(".toffee"):
             return render(bundle_files.load(self._directory / conversation), "agents", budget)
-        return render(packing.pack(from_library(conversation), budget=budget, target="agents", focus=focus))
+        with packing.opened_library() as library:
+            chosen = [from_library(conversation, library)]
+            return packing.Packing(chosen, library, budget=budget, target="agents", emphasis=focus).handoff().text
+
+    def hand_off(self, summary: str, next_step: str = "") -> str:
+        """Hand this session over to another AI, when the person asks. `summary` is your own, in short bullets under
+        the headings Goal, Preferences, Decisions, Facts, Failed and Open. Toffee checks it against the session's log,
+        adds where the work stands, and saves it. `next_step` is what the person wants done next, if they said."""
+        from toffee_app.agents.own_session import hand_off
+
+        return hand_off(self._directory, summary, next_step)
 
     def recall(self, id: str = "", query: str = "", from_line: Annotated[int, Field(ge=1)] = 1) -> str:
         """The full output behind a `toffee recall ID` line, or with `query` only its matching lines. Without `id`,

@@ -6,7 +6,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -23,6 +23,9 @@ from toffee_app.system.agent_folders import claude_folder, codex_folder, gemini_
 _CLAUDE_NAME_CHARS = 200  # a longer folder name is cut here and given a hash
 _OPENING_LINES = 200
 _MAX_PAGES = 50
+_MOST_OPEN_SESSIONS = 10
+_TAIL_BYTES = 500_000
+_PLAIN_WORDS = re.compile(r"[\w ,.-]{12,200}")  # which no log escapes
 
 _log = logging.getLogger("toffee")
 
@@ -35,22 +38,50 @@ def latest_session(directory: str | os.PathLike[str] = ".", agent: str | None = 
     if agent is not None and agent not in AGENTS:
         raise ToffeeError(f"The agent is one of {', '.join(AGENTS)}.")
     start = Path(directory).resolve()
-    for folder in up_to_git_root(start):
-        logs = (path for name in ([agent] if agent else AGENTS) for path in _FINDERS[name](folder))
-        for path in sorted(logs, key=_modified, reverse=True):
-            warnings: list[str] = []
-            try:
-                conversations = read_session(path, folder, warnings.append)
-            except (ParseError, OSError) as error:
-                if _size(path):
-                    _log.warning(f"A newer session was passed over: {error}")
-                continue
-            if conversations:
-                for warning in warnings if len(conversations) == 1 else ():
-                    _log.warning(warning)
-                return conversations[-1]
+    for path, folder in _logs(start, [agent] if agent else AGENTS):
+        warnings: list[str] = []
+        try:
+            conversations = read_session(path, folder, warnings.append)
+        except (ParseError, OSError) as error:
+            if _size(path):
+                _log.warning(f"A newer session was passed over: {error}")
+            continue
+        if conversations:
+            for warning in warnings if len(conversations) == 1 else ():
+                _log.warning(warning)
+            return conversations[-1]
     searched = agent or "Claude Code, Codex CLI, Gemini CLI or aider"
     raise ToffeeError(f"There is no session of {searched} for {start}. Run this where the agent ran, or name its log.")
+
+
+def session_with_id(directory: Path, id: str) -> Conversation | None:
+    """Among those that `latest_session` chooses from. Each agent but aider puts a part of the id in a log's name."""
+    logs = (each for each in _logs(directory.resolve(), AGENTS) if id[:8] in each[0].name or each[0].suffix == ".md")
+    return next((session for log in logs for session in _readable(*log) if session.id == id), None)
+
+
+def calling_session(directory: Path, argument: str) -> Conversation:
+    """The session that has just passed this text to a tool, of several that may be open. Else the newest."""
+    words = max(_PLAIN_WORDS.findall(argument), key=len, default="").encode()
+    for path, folder in islice(_logs(directory.resolve(), AGENTS), _MOST_OPEN_SESSIONS):
+        with suppress(OSError), path.open("rb") as file:
+            file.seek(max(0, _size(path) - _TAIL_BYTES))
+            if words and words in file.read() and (sessions := _readable(path, folder)):
+                return sessions[-1]
+    return latest_session(directory)
+
+
+def _logs(directory: Path, agents: Sequence[str]) -> Iterator[tuple[Path, Path]]:
+    """Each log with its working directory: the nearest directory first, and in it the newest log."""
+    for folder in up_to_git_root(directory):
+        logs = (path for name in agents for path in _FINDERS[name](folder))
+        yield from ((path, folder) for path in sorted(logs, key=_modified, reverse=True))
+
+
+def _readable(path: Path, directory: Path) -> list[Conversation]:
+    with suppress(ParseError, OSError):
+        return read_session(path, directory, lambda warning: None)
+    return []
 
 
 def read_session(path: Path, directory: Path, warn: Callable[[str], None]) -> list[Conversation]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from toffee_app.agents.connect.agents import AGENTS, setup_of
+from toffee_app.agents.connect.agents import AGENTS, COMMAND, setup_of
 from toffee_app.cli.console import note, show
 from toffee_app.errors import ToffeeError
 
@@ -19,7 +19,7 @@ from toffee_app.errors import ToffeeError
 @click.option("--dry-run", is_flag=True, help="Only show the change.")
 @click.option("--yes", "-y", is_flag=True, help="Make the change without asking.")
 def connect_command(agent: str, here: bool, run_hint: bool, undo: bool, dry_run: bool, yes: bool) -> None:
-    """Install Toffee's hooks and MCP server in a coding agent.
+    """Install Toffee's hooks, MCP server and /toffee-handoff command in a coding agent.
 
     The change is shown first. Your other settings stay as they are, and no permission is granted.
     """
@@ -47,6 +47,8 @@ def connect_command(agent: str, here: bool, run_hint: bool, undo: bool, dry_run:
         note(f"Disconnected {agent}. The library and the stored output are untouched.")
     else:
         note(f"Connected {agent}. {setup_of(agent, project).next_step}")
+        if server:
+            note(f"To hand a session over, type {'$' if agent == 'codex' else '/'}{COMMAND} in it.")
         note(f"To undo it: toffee connect {agent}{' --project' * here} --undo")
 
 

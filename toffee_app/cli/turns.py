@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from toffee_app.cli.console import show
 from toffee_app.cli.handover import conversation_option, parse_turns
-from toffee_app.errors import ToffeeError
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
@@ -35,21 +35,14 @@ def turns_command(source: str, turns: slice, names: tuple[str, ...]) -> None:
 
 
 def _find(source: str, names: tuple[str, ...], library: Library | None) -> Conversation:
-    """The file that was packed comes before the library, whose copy may be older."""
-    from toffee_app.agents.sessions import latest_session
+    """The file that was packed, or an agent's own log, comes before the library, whose copy may be older."""
+    from toffee_app.agents.sessions import session_with_id
     from toffee_app.handoff import whereabouts
     from toffee_app.handoff.sources import read, select
 
     for file in whereabouts.files_of(source):
         if found := next((each for each in read(file) if each.id == source), None):
             return found
-    try:
-        return select([source], names, library)[0]
-    except ToffeeError as error:
-        try:
-            session = latest_session()
-        except ToffeeError:
-            raise error from None
-        if session.id != source:
-            raise
+    if not names and (session := session_with_id(Path.cwd(), source)):
         return session
+    return select([source], names, library)[0]

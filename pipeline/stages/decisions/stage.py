@@ -3,7 +3,8 @@
 from bundles.model import Passage
 from pipeline.draft import Draft, Unit
 from pipeline.scoring.claims import likeliest
-from pipeline.stages.decisions import tool_calls
+from pipeline.stages.decisions.agent_work.established import add_answered_questions, add_failed_commands
+from pipeline.stages.decisions.agent_work.last_steps import add_last_steps, untested
 from pipeline.stages.decisions.links import links
 from pipeline.stages.decisions.sure import is_plain_statement, is_sure, picked_choice, stands, stated_choice
 
@@ -12,12 +13,13 @@ _RECENT_EXCHANGES = 4
 
 
 def run(draft: Draft) -> None:
-    tool_calls.add_failed_commands(draft)
+    add_failed_commands(draft)
+    add_last_steps(draft)
     _add_where_it_stopped(draft)
     if draft.model:
         draft.add_from_model("decision", "dead_end", "open")
         return
-    tool_calls.add_answered_questions(draft)
+    add_answered_questions(draft)
     likely = likeliest(draft, "decision")
     for exchange in draft.exchanges:
         for unit in exchange.said:
@@ -59,16 +61,13 @@ def _add_where_it_stopped(draft: Draft) -> None:
     if not draft.exchanges:
         return
     last = draft.packed_turns[-1]
-    spoke_last = draft.exchanges[-1].answer[-1].turn if draft.exchanges[-1].answer else -1
-    cause = next(
-        (turn.cut_off for turn in reversed(draft.packed_turns) if turn.index >= spoke_last and turn.cut_off), ""
-    )
+    cause = f" ({last.cut_off})" if last.cut_off else ""
     if last.role in ("user", "attachment"):
-        state = f"My last message was not answered{f' ({cause})' if cause else ''}: the answer is still owed."
+        state = f"My last message was not answered{cause}: the answer is still owed."
     elif cause or _breaks_off(draft, draft.units[-1]):
-        state = f"The last answer was cut off{f' ({cause})' if cause else ''}: the rest is still owed."
-    elif last.role == "tool":
-        state = "The session ends in the middle of the work, before any closing report."
+        state = f"The last answer was cut off{cause}: the rest is still owed.{untested(draft)}"
+    elif last.role == "tool" or (draft.source.agent and last.content.endswith(":")):
+        state = f"The session ends in the middle of the work, before any closing report.{untested(draft)}"
     else:
         return
     draft.add("open", state, role="stop", origin="tool", turns=[last.index], passages=[Passage(last.index, 0, 0)])

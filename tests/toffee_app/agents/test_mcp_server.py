@@ -33,7 +33,7 @@ def test_every_tool_through_the_real_client_over_stdio(project, toffee, toffee_h
             return result.content[0].text
 
         tools = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
-        reading, writing = ["search", "get_bundle", "recall"], ["remember", "start_focus", "complete_focus"]
+        reading, writing = ["search", "get_bundle", "recall"], ["remember", "start_focus", "complete_focus", "hand_off"]
         assert tools == dict.fromkeys(reading, True) | dict.fromkeys(writing, False)
 
         hits = [json.loads(line) for line in (await call("search", query='postgresql "(')).splitlines()]

@@ -18,6 +18,7 @@ from toffee_app.system.agent_folders import (
 from toffee_app.system.locations import data_dir, home_override
 
 AGENTS = ("claude-code", "codex", "gemini")
+COMMAND = "toffee-handoff"
 # Agents start it in the project, whose own `parsers` or `pipeline` must never be imported in place of Toffee's.
 # -c starts sooner than -m.
 TOFFEE = (sys.executable, "-E", "-P", "-c", "from toffee_app.entry import main; main()")
@@ -35,6 +36,7 @@ class Setup(NamedTuple):
     servers_file: Path
     servers_key: tuple[str, ...]
     context_file: Path
+    command_file: Path  # of /toffee-handoff
     next_step: str
     root: Path  # the project or the agent's own folder, which stays when all that Toffee wrote in it is gone
     stale_servers_key: tuple[str, ...] = ()  # where an earlier Toffee put the server, to no effect
@@ -56,6 +58,7 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             claude_state_file(),
             ("projects", repository.as_posix(), "mcpServers") if repository else ("mcpServers",),
             (project or claude_folder()) / "CLAUDE.md",
+            (project / ".claude" if project else claude_folder()) / "skills" / COMMAND / "SKILL.md",
             "Start Claude Code again to load it. Headless, its tools need `--allowedTools mcp__toffee`.",
             project or claude_folder(),
             ("projects", project.as_posix(), "mcpServers") if project and project != repository else (),
@@ -68,6 +71,7 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             folder / "config.toml",
             ("mcp_servers",),
             (project or folder) / "AGENTS.md",
+            folder / "skills" / COMMAND / "SKILL.md",
             f"Start Codex again, and trust {'this folder and ' * bool(project)}the new hooks in /hooks: "
             "it skips them until then.",
             project or folder,
@@ -85,6 +89,7 @@ def setup_of(agent: str, project: Path | None) -> Setup:
             folder / "settings.json",
             ("mcpServers",),
             (project or folder) / "GEMINI.md",
+            folder / "commands" / f"{COMMAND}.toml",
             "Start Gemini CLI again to load it, which it does only in a folder that you trust. "
             "Headless, its tools need an allow rule.",
             project or folder,

@@ -9,6 +9,7 @@ import tomlkit
 from parsers.values import table
 from toffee_app.agents.connect.agents import Setup, hook_command, server_entry, setup_of, typed_command
 from toffee_app.agents.connect.changes import Change
+from toffee_app.agents.connect.handoff_command import with_command
 from toffee_app.agents.connect.hook_entries import codex_trust, shifted_events, with_hooks
 from toffee_app.agents.connect.json_text import JsonText
 
@@ -31,6 +32,7 @@ def plan(
     edits = [(setup.hooks_file, partial(with_hooks, hooks, is_trusted))]
     if server or undo:
         edits.append((setup.servers_file, partial(_with_server, setup, not undo)))
+        edits.append((setup.command_file, partial(with_command, agent, not undo)))
     if run_hint or _has_run_hint(setup.context_file):
         edits.append((setup.context_file, partial(_without_run_hint if undo else _with_run_hint)))
     changes: dict[Path, Change] = {}

@@ -42,6 +42,7 @@ def test_connecting_twice_then_undoing_restores_every_byte(toffee, home, project
     connected = snapshot(home.parent)
     everything = b"".join(connected.values())
     assert b"hook SessionEnd" in everything and b'"mcp"' in everything and b" run -- COMMAND" in everything
+    assert b"`hand_off` tool" in everything
     assert b"allow" not in everything and b"trust" not in everything
     assert "already" in toffee("connect", agent, *scope, "--run-hint", "--yes").stderr
     assert snapshot(home.parent) == connected
@@ -158,3 +159,13 @@ def test_reconnecting_repairs_a_subfolders_server_the_hint_and_geminis_hooks(tof
     write(home, {".gemini/settings.json": json.dumps({"hooks": released})})
     toffee("connect", "gemini", "--yes")
     assert "SessionStart" not in (home / ".gemini/settings.json").read_text()
+
+
+def test_a_command_that_the_person_made_their_own_is_left_alone(toffee, home):
+    toffee("connect", "gemini", "--yes")
+    path = home / ".gemini/commands/toffee-handoff.toml"
+    assert "hand_off" in tomllib.loads(path.read_text())["prompt"]
+    path.write_text(own := path.read_text().partition("\n")[2].replace("Goal", "Aim"))
+    toffee("connect", "gemini", "--yes")
+    toffee("connect", "gemini", "--undo", "--yes")
+    assert path.read_text() == own

@@ -1,0 +1,1 @@
+"""Where a coding agent's work stands, read from its tool calls."""
