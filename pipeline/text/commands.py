@@ -11,9 +11,10 @@ _REDIRECTED = re.compile(r" 2>(?:&1|/dev/null)")
 _SEPARATOR = re.compile(r"&&|\|\||[;\n]")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'""", re.DOTALL)
 _LOOKS_ONLY = re.compile(
-    r"\s*+(?:(?:cd|ls|cat(?![^|]*>)|sed(?! -i)|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|test"
+    r"\s*+(?:(?:cd|ls|cat|sed(?! -i)|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|test"
     r"|stat|date|true|git (?:status|diff|log|show|branch|add|rev-parse|ls-files|check-ignore))(?:\s|$)|$)"
 )
+_WRITES = re.compile(r"> ?(?!/dev/)[\w.~/]")
 _CHECK = re.compile(r"\b(?:\w*tests?|build|compile|\w*lint|check|fmt|format|mypy|tsc|make|vet|clippy|credo|ruff)\b")
 
 
@@ -40,7 +41,8 @@ class Command(NamedTuple):
 
     @property
     def only_looks(self) -> bool:
-        return all(map(_LOOKS_ONLY.match, _SEPARATOR.split(_QUOTED.sub("x", self.text))))
+        bare = _QUOTED.sub("x", self.text)
+        return all(map(_LOOKS_ONLY.match, _SEPARATOR.split(bare))) and not _WRITES.search(bare)
 
     @property
     def is_check(self) -> bool:

@@ -103,6 +103,12 @@ def test_looking_around_and_unknown_results_establish_nothing(command, ok):
     assert stated("fact", call(command, ok)) | stated("dead_end", call(command, ok)) == set()
 
 
+def test_a_file_written_by_a_redirection_is_no_mere_look():
+    assert stated("fact", call("echo 100 > rate.txt"), call("echo '>a' > /dev/null")) == {
+        "Worked: `echo 100 > rate.txt`"
+    }
+
+
 def test_a_command_that_was_stopped():
     stopped = call("git push", None, "Permission to use Bash has been denied.")
     assert stated("fact", stopped) == {"`git push` was stopped: Permission to use Bash has been denied."}

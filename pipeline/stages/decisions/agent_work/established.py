@@ -2,6 +2,7 @@
 
 import re
 
+from bundles.model import Item
 from parsers.agents.steps import ASK_USER
 from pipeline.draft import Draft
 from pipeline.stages.decisions.agent_work.calls import Call, calls, failures, quoted, runs_by_command, state
@@ -29,6 +30,15 @@ def add_failed_commands(draft: Draft) -> None:
         elif call.command.is_check and any(each.changed for each in later):
             text += " (not run again after later edits)"
         state(draft, "dead_end", text, [call], _LAST_FAILURE_WORTH if call is failed[-1] and not variant else 0.6)
+
+
+def was_run_again(draft: Draft, earlier: Item) -> bool:
+    """Whether this is an earlier session's failed command, of which this session has a newer result."""
+    if earlier.kind != "dead_end":
+        return False
+    ended = (call for call in calls(draft) if call.is_run and call.ok is not None)
+    commands = {text for call in ended for text in (call.command.text, *(call.command.proven if call.ok else ()))}
+    return any(earlier.text.startswith(f"TRIED: {quoted(command)}, ") for command in commands)
 
 
 def add_tool_facts(draft: Draft) -> None:
