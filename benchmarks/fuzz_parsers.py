@@ -54,6 +54,8 @@ REPEATED = [
     'Retry Claude', '\n-----\n', '> a\n', '<div class="outer-cell">', '<p class="user">', '<p class="katex">',
     '<pre>a</pre>', '<b><i>', '{"a":', '{"a"}\n',
     '<ul><li>a', '<table><tr><td>a', '<blockquote>a',
+    'Claude responded: a', 'You said: aa\n', '9:14 AM\n', 'a\nb\n9:14 AM\n', 'New chat\n', 'Weighed a', ':::writing\n',
+    '```\n:::writing\n:::\n```\n', '<system-reminder>', 'a<think></think>', '<tool-use ', '⏺ a(\n', '  ⎿ a\n', '─',
 ]  # fmt: skip
 CARD = '<div class="outer-cell">Gemini<div class="content-cell">Prompted a<br>'
 
@@ -138,6 +140,9 @@ def slow_inputs(piece, size):
         f'<div data-message-author-role="user">a</div><div data-message-author-role="assistant"><p>{text}',
     )
     yield "in Takeout", CARD + text
+    yield "in a prompt", json.dumps([{"role": "user", "content": f"{text}</a>"}])
+    yield "on Claude Code's screen", f"❯ Hi\n⏺ {text}"
+    yield "in SpecStory", f"_**User**_\nHi\n_**Agent**_\n{text}"
     messages = [{"sender": "human", "text": "Hi"}, {"sender": "assistant", "message": text, "text": text}]
     yield "in Grok", json.dumps({"conversation": {}, "responses": messages})
 

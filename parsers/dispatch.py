@@ -11,7 +11,7 @@ from parsers.errors import ParseError
 from parsers.json_stream import JsonStream
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.registry import JSON_FORMATS, TEXT_FORMATS, Document, Log
+from parsers.registry import JSON_FORMATS, Document, Log, text_formats
 from parsers.values import SHAPE_ERRORS, Record, first
 
 _HEAD_CHARS = 1_000_000  # Takeout's first card comes after a long style sheet
@@ -47,7 +47,7 @@ def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
         stream = JsonStream(text, origin, data.end())
         yield from _from_json(stream, map(viewer.unescaped, stream), origin)
     elif head.count("\0") <= _STRAY_NULS and (
-        entry := next((entry for entry in TEXT_FORMATS if entry.recognises(head)), None)
+        entry := next((entry for entry in text_formats() if entry.recognises(head)), None)
     ):
         for conversation in _guarded(entry.read(text, origin), origin):
             origin.recognised = True

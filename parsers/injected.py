@@ -80,6 +80,8 @@ def typed(text: str) -> str:
 
     "Fix it.<system-reminder id="1">…</system-reminder>" gives "Fix it."
     """
+    if "<" not in text and not text.lstrip().startswith("["):
+        return "" if _NOT_TYPED.match(text := text.strip()) else text
     if text.lstrip().startswith("<task-notification"):  # the program adds a sentence after it
         return ""
     cline = "<environment_details>" in text
@@ -127,7 +129,7 @@ def is_interruption(text: str) -> bool:
 
 def is_summary(text: str) -> bool:
     """Whether this is the model's summary of earlier turns, which an agent sends under the person's name."""
-    return bool(_SUMMARY.match(text)) or next(_elements(text, ("state_snapshot",)), None) is not None
+    return bool(_SUMMARY.match(text)) or ("</state_snapshot" in text and any(_elements(text, ("state_snapshot",))))
 
 
 def is_tool_result(text: str) -> bool:

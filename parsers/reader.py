@@ -7,15 +7,17 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from parsers.containers import File, archive_errors, files_in
-from parsers.copied.split import Split
 from parsers.dispatch import conversations_in
 from parsers.errors import ParseError
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.turns import finish
+
+if TYPE_CHECKING:
+    from parsers.copied.split import Split
 
 _WHAT_TO_GIVE = "Give the export's zip, its conversations file, a saved chat page or the chat's copied text."
 
@@ -33,8 +35,10 @@ def read_text(text: str, warn: Callable[[str], None]) -> Iterator[Conversation]:
     return _Reading("The pasted text").of(io.BytesIO(text.encode(errors="replace")), warn)
 
 
-def guessed_split(source: str | Path) -> Split | None:
+def guessed_split(source: str | Path) -> "Split | None":
     """How pasted text, or a file, was cut into messages, if its speakers had to be guessed. Otherwise None."""
+    from parsers.copied.split import Split
+
     splits: list[object] = []
     stream = source if isinstance(source, Path) else io.BytesIO(source.encode(errors="replace"))
     with suppress(ParseError), closing(_Reading("", Origin(guessed=splits.append)).of(stream, lambda _: None)) as read:

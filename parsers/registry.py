@@ -7,7 +7,7 @@ ids, titles, times and turn numbers empty, and its text uncleaned: `parsers.turn
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from parsers.agents import aider, claude_code, claude_screen, cline, codex, copilot, gemini_cli, opencode, specstory
+from parsers.agents import claude_code, cline, codex, copilot, gemini_cli, opencode
 from parsers.chats import (
     aistudio,
     captured,
@@ -24,11 +24,8 @@ from parsers.chats import (
     takeout,
     workspace,
 )
-from parsers.copied import transcript
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.pages import saved
-from parsers.pages import takeout as takeout_page
 from parsers.values import Record
 
 
@@ -85,14 +82,22 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Document(lookalikes.is_manifest, lookalikes.refuse_manifest),
 )
 
-TEXT_FORMATS: tuple[Text, ...] = (
-    Text(specstory.recognises, specstory.read),
-    Text(takeout_page.recognises, takeout_page.read),
-    Text(saved.is_html, saved.read_html),
-    Text(saved.is_mhtml, saved.read_mhtml),
-    Text(aider.recognises, aider.read),
-    Text(opencode.is_markdown, opencode.read_markdown),
-    Text(cline.is_markdown, cline.read_markdown),
-    Text(claude_screen.recognises, claude_screen.read),
-    Text(transcript.recognises, transcript.read),
-)
+
+def text_formats() -> tuple[Text, ...]:
+    """Imported only when needed, since their many patterns take time to compile."""
+    from parsers.agents import aider, claude_screen, specstory
+    from parsers.copied import transcript
+    from parsers.pages import saved
+    from parsers.pages import takeout as takeout_page
+
+    return (
+        Text(specstory.recognises, specstory.read),
+        Text(takeout_page.recognises, takeout_page.read),
+        Text(saved.is_html, saved.read_html),
+        Text(saved.is_mhtml, saved.read_mhtml),
+        Text(aider.recognises, aider.read),
+        Text(opencode.is_markdown, opencode.read_markdown),
+        Text(cline.is_markdown, cline.read_markdown),
+        Text(claude_screen.recognises, claude_screen.read),
+        Text(transcript.recognises, transcript.read),
+    )

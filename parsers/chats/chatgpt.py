@@ -105,7 +105,8 @@ class _Thread:
     def end_answer(self) -> None:
         if start := self._answer_start:
             self.turns.add("assistant", self._answer.take(), id=string(start.get("id")), timestamp=_sent(start))
-            self.turns.cut_off(self._cut_off)
+            if self._cut_off:
+                self.turns.cut_off(self._cut_off)
             self._answer_start, self._cut_off = None, ""
 
     def _research(self, message: Record, content: Record, metadata: Record) -> None:

@@ -18,7 +18,7 @@ _ROLE_CLASS = re.compile(
     r"(?:[-_]{1,2}(?:chat|message|msg|turn|bubble|row|prompt|query|response))*+"
 )
 _WORDS_CLASS = re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")
-_NO_MESSAGE_INSIDE = frozenset({"head", "nav", "svg", "button", "p", "pre", "ul", "ol", "table", "span"})
+_NAME = re.compile(r'class~="([^"]*)"|"[^"]*"|([\w-]+)')  # of a class, a tag or an attribute, in a selector
 
 
 class Message(NamedTuple):
@@ -28,26 +28,28 @@ class Message(NamedTuple):
 
 
 class Frame:
-    """A page's structure in BeautifulSoup, for selectors.
+    """The elements that a shape's selectors name, and their parents, in BeautifulSoup.
 
-    The text stays in lxml's tree: most of a page's tags are inside paragraphs, and soup is ten times slower to build.
+    The rest of the page stays in lxml's tree alone: selecting in a soup of all of it doubles the time to read a page.
     """
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, shape: Shape) -> None:
+        names = {
+            quoted or bare
+            for quoted, bare in _NAME.findall(f"{shape.user} {shape.assistant} {shape.words} {shape.shell}")
+        }
+        names -= {"", "class"}
+        elements = list(root.iter())
+        named = [each for each in elements if not names.isdisjoint((each.tag, *each.keys(), *_classes(each)))]
+        wanted = {*named, *(each.getparent() for each in named)}
         self._soup = BeautifulSoup("", "lxml")
-        self._elements: dict[int, Element] = {}
-        open_tags: list[Tag] = [self._soup]
-        walk = etree.iterwalk(root, events=("start", "end"))
-        for event, element in walk:
-            if event == "end":
-                open_tags.pop()
-                continue
-            tag = self._soup.new_tag(element.tag, attrs={str(key): str(value) for key, value in element.items()})
-            self._elements[id(tag)] = element
-            open_tags[-1].append(tag)
-            open_tags.append(tag)
-            if element.tag in _NO_MESSAGE_INSIDE:
-                walk.skip_subtree()
+        tags: dict[Element, Tag] = {}
+        for element in filter(wanted.__contains__, elements):
+            tags[element] = self._soup.new_tag(
+                element.tag, attrs={str(key): str(value) for key, value in element.items()}
+            )
+            next((tags[above] for above in element.iterancestors() if above in tags), self._soup).append(tags[element])
+        self._elements = {id(tag): element for element, tag in tags.items()}
 
     def select(self, selector: str) -> list[Element]:
         return [self._elements[id(tag)] for tag in self._soup.select(selector)] if selector else []

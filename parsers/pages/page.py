@@ -15,15 +15,16 @@ from parsers.turns import Turns
 
 _SITE = r"(?:ChatGPT|(?:Google )?Gemini|Claude|DeepSeek|Grok)"
 _SITE_NAME = re.compile(rf"^{_SITE}(?: [-|] |$)| [-|] {_SITE}$")
+_SHELL_CHARS = 200  # an empty shell may keep its hidden heading and its buttons
 _NUMBER = re.compile(r"\d{1,5}")
 
 
 def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
     root = parse(markup)
     page_title = (root.findtext(".//title") or "").strip() if root.find("head/title") is not None else ""
-    title, frame = _SITE_NAME.sub("", page_title), None
+    title = _SITE_NAME.sub("", page_title)
     for shape in (shape for shape in SHAPES if shape.sign in markup):
-        frame = frame or Frame(root)
+        frame = Frame(root, shape)
         messages = messages_shaped(root, frame, shape)
         if any(message.speaker == "user" for message in messages):
             turns = _turns(messages, origin, from_site=True)
@@ -67,7 +68,8 @@ def _turns(messages: list[Message], origin: Origin, *, from_site: bool) -> list[
 
 def _unloaded(shells: list[Element], shape: Shape) -> int:
     """How many turns the page lacks: its empty shells, and the gaps in their numbering."""
-    empty = sum(not text_of(tidied(shell)).strip() and not shell.xpath(".//img | .//iframe") for shell in shells)
+    short = (shell for shell in shells if len(text_of(shell).strip()) < _SHELL_CHARS)
+    empty = sum(not text_of(tidied(shell)).strip() and not shell.xpath(".//img | .//iframe") for shell in short)
     labels = [[*map(int, _NUMBER.findall(shell.get(shape.number, "")))] for shell in shells] if shape.number else []
     if not labels or not all(labels):
         return empty * shape.turns_in_shell

@@ -1,6 +1,7 @@
 """Which elements of each site's page are messages, and whose, as CSS selectors. Nothing else in a page is read.
 
-A site's new markup is one more entry. The first shape that finds a prompt reads the page.
+A site's new markup is one more entry. The first shape that finds a prompt reads the page. Selectors may use tags,
+whole class names, attributes, ancestors, `:has` and `:not`, but not siblings or positions.
 """
 
 from typing import NamedTuple
