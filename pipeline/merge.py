@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bundles.model import Item
 from pipeline.draft import Draft
 from pipeline.stages.decisions.reopening import reopened_by
+from pipeline.stages.decisions.sure import subject_of
 from pipeline.text.words import likeness, words_of
 
 _CLAIMS = ("decision", "preference", "goal")
@@ -85,10 +86,10 @@ def _reconsidered(claim: Item, newer: list[Item], draft: Draft, from_turn: int) 
     """Replaced by a decision that turns it down by name; if only reopened, it becomes a note."""
     lexicon = draft.lexicon
     rivals = lexicon.terms(" ".join(claim.rejected))
-    subject = lexicon.terms(lexicon.pattern("<choosing>").sub(" ", claim.text)) - rivals
+    subject = subject_of(lexicon, claim.text) - rivals or lexicon.terms(claim.text)
     for other in newer:
         turned_down = lexicon.terms(" ".join(other.rejected))
-        if other.kind == "decision" and turned_down and turned_down <= subject:
+        if other.kind == "decision" and turned_down and turned_down <= lexicon.terms(claim.text) - rivals:
             return _superseded(claim, other)
     later = [exchange for exchange in draft.exchanges if exchange.said and exchange.said[0].turn >= from_turn]
     if claim.kind == "goal" or not reopened_by(subject, rivals, later):

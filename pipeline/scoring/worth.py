@@ -11,7 +11,7 @@ from pipeline.text.words import likeness, share_within
 _LOOK_AHEAD = 8  # later works that one is compared with
 _OF_WORKS = (
     *("in_work", "replaced", "versions", "named", "elided", "broken", "changed", "commissioned", "set_apart"),
-    *("command", "work_chars", "symbols", "works_left", "like_later", "within_later", "last_part_left"),
+    *("command", "work_chars", "symbols", "works_left", "like_later", "within_later", "last_part_left", "echo"),
 )
 _AVERAGED = {f"work_{name}": name for name in ("ends_here", "said_later", "last_use")}
 WORK_FEATURES = (*_OF_WORKS, *_AVERAGED)
@@ -43,6 +43,7 @@ def worth_features(draft: Draft) -> dict[str, np.ndarray]:
             max((likeness(work.terms, other.terms) for other in later), default=0),
             max((share_within(work.terms, other.terms) for other in later), default=0),
             len(draft.exchanges) - max(part.exchange.number for part in work.parts),
+            work.is_echo,
         )
     means = {mean: mean_by(group, columns[name], columns["chars"]) for mean, name in _AVERAGED.items()}
     return columns | dict(zip(_OF_WORKS, table.T, strict=True)) | means

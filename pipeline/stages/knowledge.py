@@ -42,7 +42,7 @@ def _add_goal(draft: Draft) -> None:
         unit
         for exchange in draft.exchanges[:1]
         for unit in exchange.said
-        if "goal" in unit.cues and is_plain_statement(unit) and not unit.cues & {"failure", "negation"}
+        if "aim" in unit.cues and is_plain_statement(unit) and not unit.cues & {"failure", "negation"}
         if len(unit.terms) >= _GOAL_TERMS and share_within(unit.terms, in_use) >= _LATE_SHARE
     ][:1]
     for unit in stated:

@@ -13,6 +13,7 @@ from pipeline.merge import retire_replaced
 from pipeline.scoring.features import column
 from pipeline.scoring.usage import usage
 from pipeline.scoring.worth import worth
+from pipeline.stages.code.versions import linked_works, newest
 from pipeline.stages.decisions.links import closing_question
 
 # Scores are chances, so whatever must go in before any excerpt is above 1.
@@ -20,13 +21,17 @@ _STATE, _BRIEF, _STOP, _CHOSEN_WORK = 4.0, 3.0, 2.0, 1.8
 _CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
 _SAID_BONUS = 0.25
 _LAST_ANSWER_BONUS = 0.15
-_WORK_FAVOUR = 1.5  # a piece of work is of use only whole
+_WORK_FAVOUR = 1.1  # a piece of work is of use only whole
 _LEAST_WORK = 0.25  # anything less likely is an example, and stays in the dialogue
 _NAME_SHARE = 0.9
 _WORTHLESS = 0.02
-_REPEAT_FLOOR = 0.4  # the share of its worth that a unit keeps if better ones hold all its terms
+_REPEAT_FLOOR = 0.6  # the share of its worth that a unit keeps if better ones hold all its terms
 _CLOSING_UNITS = 6
-_COMMON = 0.0
+_REPLACED_SHARE = 0.3
+_GIST_BONUS = 0.15  # for the best sentence of each answer, so that no question stands without a word of its answer
+_DENSITY_POWER = 0.6
+_BLOCK_SHARE = 1.0
+_LEAD_SHARE = 0.0
 
 
 def run(draft: Draft) -> None:
@@ -35,7 +40,7 @@ def run(draft: Draft) -> None:
     chances = worth(draft)
     places = _Places(draft)
     scores = {id(item): _work_score(item, chances, costs, places) for item in draft.found if item.kind == "code"}
-    values = _discounted(draft, _favoured(draft, chances, places), costs)
+    values = _discounted(draft, _favoured(draft, chances, places, costs))
     for excerpt, value in zip(excerpts, values.tolist(), strict=True):
         scores[id(excerpt)] = value if value >= _WORTHLESS else 0.0
     items: dict[str, Item] = {}
@@ -94,10 +99,23 @@ def _statement_score(item: Item, chances: np.ndarray, places: _Places) -> float:
     return item.score or _BRIEF
 
 
-def _favoured(draft: Draft, chances: np.ndarray, places: _Places) -> np.ndarray:
+def _favoured(draft: Draft, chances: np.ndarray, places: _Places, costs: np.ndarray) -> np.ndarray:
     """The person's own words nearly all, and the last exchange nearly whole."""
     values = chances + _SAID_BONUS * column(unit.speaker == "user" for unit in draft.units)
     values *= column(0.3 if unit.interim else 1 for unit in draft.units)
+    if draft.units:
+        density = (usage(draft).mass + 0.3) / (costs + 2)
+        values *= (density / np.median(density)) ** (_DENSITY_POWER * column(unit.speaker != "user" for unit in draft.units))
+    values *= column(_BLOCK_SHARE if unit.block else 1 for unit in draft.units)
+    for work in linked_works(draft):
+        if work not in newest(work).parts:
+            values[[unit.number for unit in work.units if unit.speaker != "user"]] *= _REPLACED_SHARE
+    for exchange in draft.exchanges:
+        for unit in exchange.answer:
+            if unit.form == "item" and unit.text.endswith((":", "：", "-", "–", "—")):
+                values[unit.number] += _LEAD_SHARE
+        if telling := [unit.number for unit in exchange.answer if unit.form in ("sentence", "item") and len(unit.terms) > 3 and not unit.text.endswith(":")]:
+            values[max(telling, key=values.__getitem__)] += _GIST_BONUS
     weights = np.full(len(values), draft.weights.get("fact", 1.0))
     for item in draft.found:
         if item.kind in draft.weights and item.kind not in ("fact", "code") and not item.excerpt:
@@ -113,7 +131,7 @@ def _favoured(draft: Draft, chances: np.ndarray, places: _Places) -> np.ndarray:
     return favoured
 
 
-def _discounted(draft: Draft, values: np.ndarray, costs: np.ndarray) -> np.ndarray:
+def _discounted(draft: Draft, values: np.ndarray) -> np.ndarray:
     """Best first; a unit loses worth for the share of its terms that the brief or better units hold."""
     if not draft.units:
         return values

@@ -18,10 +18,12 @@ def run(draft: Draft) -> None:
     chosen = {
         newest(work): pointer for work in linked_works(draft) for pointer in pointers if _points_at(pointer, work)
     }
+    # An agent writes its work into files, and its prose only reports on it.
+    edits_files = any(turn.tool and turn.tool.changed for turn in draft.packed_turns)
     items = {
         work: _add(draft, work, name=work.name or (chosen[work].name if work in chosen else ""), score=work in chosen)
         for work in linked_works(draft)
-        if not work.replaced_by and (work in chosen or _stands_alone(work))
+        if not work.replaced_by and (work in chosen or (_stands_alone(work) and (work.is_code or not edits_files)))
     }
     for work in linked_works(draft):
         latest = newest(work)
@@ -30,6 +32,8 @@ def run(draft: Draft) -> None:
 
 
 def _stands_alone(work: Work) -> bool:
+    if work.is_echo:
+        return False
     if work.is_code:
         return bool(work.name) or (len(work.text) > _SNIPPET_CHARS and not work.is_command)
     return work.commissioned

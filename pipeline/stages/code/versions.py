@@ -84,7 +84,9 @@ def _link(earlier: Work, later: Work) -> None:
     kept = share_within(frozenset(earlier.symbols), frozenset(later.symbols))
     is_part = len(later.text) < len(earlier.text) * (0.8 if later.elided or later.cut_off else _FRAGMENT_SHARE)
     rewritten = (kept == 1 and not later.elided and not later.cut_off) or later.is_artifact
-    if (
+    if later.is_echo and not earlier.is_echo:
+        earlier.changed_in = later
+    elif (
         not is_part
         or rewritten
         or (not later.is_code and share_within(later.lines, earlier.lines) < 0.5 and later.set_apart)

@@ -30,8 +30,8 @@ _ELISION = re.compile(
     r"^\W{0,12}(?:\.\.\.|…)|^\s{0,40}(?:#|//|/\*|<!--).{0,40}(?:rest of|existing|unchanged|remains? the same|\.\.\.)",
     re.M | re.I,
 )
-# What an editor shows of a change: a diff, or the lines around it with their numbers.
-_ECHO = re.compile(r"^(?:@@ |[-+]{3} [ab/]|<{7} SEARCH|\s{0,8}\d{1,5}(?:→|\t|\| ))", re.MULTILINE)
+_DIFF = re.compile(r"^(?:@@ |[-+]{3} [ab/]|<{7} SEARCH)", re.MULTILINE)
+_NUMBERED_LINE = re.compile(r"^ {0,8}\d{1,5}(?:[→\t|]| |$)", re.MULTILINE)
 _RULE = re.compile(r"^ {0,3}(?:-{3,}|\*{3,}|_{3,}) *$", re.MULTILINE)
 _SHELLS = ("bash", "sh", "shell", "console", "powershell", "cmd", "zsh")
 
@@ -49,6 +49,7 @@ class Work:
     commissioned: bool = False  # a text that was asked for, or set apart in a quotation or between rules
     set_apart: bool = False
     elided: bool = False
+    is_echo: bool = False  # what a tool shows of an edit, which is not the file
     cut_off: bool = False
     broken: bool = False
     replaced_by: "Work | None" = None
@@ -113,6 +114,8 @@ def _code(draft: Draft, exchange: Exchange, block: Block, introductions: dict[tu
         places += [introductions.get((lead.turn, lead.paragraph), lead).text, lead.text]
     files = (name for place in places for name in _FILE_NAME.findall(place))
     name = next((name for name in files if _SOURCE_EXTENSION.search(name) and name.lower() not in NOT_FILES), "")
+    is_numbered = len(_NUMBERED_LINE.findall(block.text)) > max(2, 0.7 * block.text.count("\n"))
+    is_echo = is_numbered or block.language == "diff" or bool(_DIFF.search(block.text))
     return Work(
         exchange,
         block.units,
@@ -122,7 +125,8 @@ def _code(draft: Draft, exchange: Exchange, block: Block, introductions: dict[tu
         lines=code_lines(block.text),
         name=block.title or name,
         symbols=list(dict.fromkeys(next(filter(None, match)) for match in _SYMBOL.findall(block.text))),
-        elided=block.language == "diff" or bool(_ELISION.search(block.text) or _ECHO.search(block.text)),
+        elided=is_echo or bool(_ELISION.search(block.text)),
+        is_echo=is_echo,
         cut_off=block.fenced and not draft.quote(block.units[-1]).rstrip().endswith(("```", "~~~")),
     )
 

@@ -23,7 +23,7 @@ def run(draft: Draft) -> None:
     likely = likeliest(draft, "decision")
     for exchange in draft.exchanges:
         for unit in exchange.said:
-            if unit in likely or "commit" in unit.cues or unit in links(draft).picks:
+            if unit in likely or unit.cues & {"commit", "choose"} or unit in links(draft).picks:
                 _add_decision(draft, unit, likely.get(unit))
             if is_plain_statement(unit) and len(unit.terms) > _BRIEF_TERMS:
                 _add_outcome(draft, unit)

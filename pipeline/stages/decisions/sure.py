@@ -1,5 +1,6 @@
 """Wording that leaves no doubt."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from pipeline.text.cues import Lexicon
 from pipeline.text.words import words_of
 
 _DOUBT = {"hedge", "if", "later", "curious", "narration"}
+_ASKING = re.compile(r"[?？]")
+_NAME = re.compile(r"(?<=.)\b(?:[A-ZÀ-ÞА-Я]|[a-z]+[A-Z_\d])\w*", re.ASCII)
 _MOST_CHARS = 300
-_MOST_CHOICE_TERMS = 10
+_MOST_CHOICE_TERMS = 14
 _MOST_REJECTED_TERMS = 4
 _MOST_LOOKED_AHEAD = 400
 _COMMON_SHARE = 0.3  # a term that more of the prompts use names the whole work, and no one subject
@@ -30,10 +33,11 @@ def is_plain_statement(unit: Unit) -> bool:
     """A whole sentence of the person's own, which neither asks, wavers nor leans on what comes before or after."""
     is_whole = len(unit.text) <= _MOST_CHARS and not unit.text.endswith((":", "：", ",", "...", "…"))
     is_own = unit.speaker == "user" and not unit.quoted and unit.form in ("sentence", "item")
-    return is_own and is_whole and not unit.is_question and not unit.cues & _DOUBT
+    asks = unit.is_question or _ASKING.search(unit.text)
+    return is_own and is_whole and not asks and not unit.cues & _DOUBT and not unit.text.count('"') % 2
 
 
-def stated_choice(lexicon: Lexicon, unit: Unit) -> Choice:
+def stated_choice(lexicon: Lexicon, unit: Unit, is_pick: bool = False) -> Choice:
     """The sentence, with what it turns down and why where it says so."""
     text = lexicon.without_filler(unit.text)
     chosen, *cause = lexicon.pattern(r",? *<since> +").split(text, maxsplit=1)
@@ -42,22 +46,34 @@ def stated_choice(lexicon: Lexicon, unit: Unit) -> Choice:
     if not taken or not all(0 < len(lexicon.terms(part)) <= _MOST_REJECTED_TERMS for part in rejected):
         rejected = []
     # Where the verb comes last, the words after "instead of" are the choice itself.
-    if rejected and "commit" not in lexicon.cues(words_of(taken)):
+    if rejected and not _chooses(lexicon, taken):
         rejected = []
-    reason = cause[0].rstrip(".!。") if cause and "commit" in lexicon.cues(words_of(chosen)) else ""
-    subject = lexicon.terms(lexicon.pattern("<choosing>").sub(" ", taken if rejected else chosen if reason else text))
-    return Choice(chosen if reason else text, rejected, reason, subject)
+    reason = cause[0].rstrip(".!。") if cause and (is_pick or _chooses(lexicon, chosen)) else ""
+    return Choice(chosen if reason else text, rejected, reason, subject_of(lexicon, taken if rejected else chosen if reason else text))
+
+
+def subject_of(lexicon: Lexicon, choice: str) -> frozenset[str]:
+    """The names in a choice or, if it has none, all its terms."""
+    return lexicon.terms(" ".join(_NAME.findall(choice))) or lexicon.terms(lexicon.pattern("<choosing>").sub(" ", choice))
+
+
+def _chooses(lexicon: Lexicon, words: str) -> bool:
+    return bool(lexicon.cues(words_of(lexicon.without_filler(words))) & {"commit", "choose"})
 
 
 def picked_choice(lexicon: Lexicon, picks: list[Pick]) -> Choice:
     text = "; ".join(shortened(pick.option.text.replace(" | ", ", ").rstrip(":： "), _OPTION_CHARS) for pick in picks)
     subject = frozenset().union(*(lexicon.terms(pick.option.name) for pick in picks))
-    stated = stated_choice(lexicon, picks[0].reply)
+    stated = stated_choice(lexicon, picks[0].reply, is_pick=True)
     return Choice(text, stated.rejected, stated.reason, subject)
 
 
 def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool:
-    if not is_plain_statement(unit) or "commit" not in unit.cues or not 0 < len(choice.subject) <= _MOST_CHOICE_TERMS:
+    if not is_plain_statement(unit) or not choice.subject or len(draft.lexicon.terms(choice.text)) > _MOST_CHOICE_TERMS:
+        return False
+    # "Let's send texts instead of email" and "Option B, because it is cheaper" choose in so many words too.
+    weighs = ("choose" in unit.cues and choice.rejected) or (picks and (choice.reason or unit.terms <= choice.subject or len(unit.terms) < 3))
+    if not ("commit" in unit.cues or weighs):
         return False
     exchange = draft.exchanges[unit.exchange]
     after = [other for other in exchange.said if other.number > unit.number]

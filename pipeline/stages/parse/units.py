@@ -18,6 +18,8 @@ _OPENING = re.compile(
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
 _NO_WORDS = re.compile(r"[\s!-/:-@\[-`{-~─-╿…—–·•]*")
 _FEW_LINES = re.compile(r"\s*?[^\S\n]*\S[^\n]{0,500}(?:\n[^\S\n]*\S[^\n]{0,200}(?![^\n])){0,7}")
+_LABEL = re.compile(r"(\*\*[^*]{1,80}(?:\*\*[:：]|[:：]\*\*|\*\* [-–—])|[^:：.!?`*]{2,60}(?::(?= )|：)) *")
+_EXPLANATION_CHARS = 40
 _WHOLE_BLOCK_CHARS = 400
 _TAKES_A_LIST = (":", "：")
 _OUTPUT_LANGUAGES = ("", "text", "txt", "plaintext", "console", "log", "output")
@@ -112,7 +114,7 @@ class _Splitter:
         elif not line.depth:
             self.open_items, self.list_lead = [], None
         lead = self.open_items[-1] if self.open_items else self.list_lead or self.heading
-        for first, last in list(sentence_spans(self.text, start, end)) or [(start, end)]:
+        for first, last in self._sentences(start, end, marker):
             text = plain(self.text[first:last])
             if first != start and _NO_WORDS.fullmatch(text):
                 self.units[-1].end = last
@@ -124,6 +126,13 @@ class _Splitter:
                 unit.marker, unit.depth = marker.strip("().）"), depth
                 self.open_items.append(unit)
                 marker, lead = "", unit
+
+    def _sentences(self, start: int, end: int, marker: str) -> list[tuple[int, int]]:
+        """The label of an answer's list item stands alone, so that a list can be cut down to its labels."""
+        label = _LABEL.match(self.text, start, end) if marker and self.speaker == "assistant" else None
+        if label and end - label.end() >= _EXPLANATION_CHARS:
+            return [(start, label.end(1)), *sentence_spans(self.text, label.end(), end)]
+        return list(sentence_spans(self.text, start, end)) or [(start, end)]
 
 
 def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
