@@ -35,18 +35,18 @@ def place_of(excerpt: Item) -> Place:
     return excerpt.place or _NOWHERE
 
 
-def dialogue(excerpts: list[Item], works: Works, cite: Callable[[Item], str]) -> list[str]:
-    """One entry for each turn. `excerpts` are in order, selected or not."""
+def dialogue(excerpts: list[Item], works: Works, cite: Callable[[Item], str]) -> list[tuple[Item, str]]:
+    """One entry for each turn, with the excerpt that opens it. `excerpts` are in order, selected or not."""
     held = {id(excerpt) for excerpt in excerpts if works.hold(excerpt)}
-    entries: list[str] = []
+    entries: list[tuple[Item, str]] = []
     before: Item | None = None
     for turn in _turns(excerpt for excerpt in excerpts if excerpt.selected or id(excerpt) in held):
         opening = turn[0]
         if before and before.source == opening.source and _turns_are_skipped(place_of(before), place_of(opening)):
-            entries.append(CUT)
+            entries.append((opening, CUT))
         words = "".join(_pieces(turn, held))
         speaker = SPEAKERS.get(opening.speaker, "Me")
-        entries.append(f"{cite(opening)} {speaker}:{words}")
+        entries.append((opening, f"{cite(opening)} {speaker}:{words}"))
         before = turn[-1]
     return entries
 

@@ -113,9 +113,14 @@ def _sections(bundle: Bundle) -> dict[str, list[str]]:
             (excerpts if item.excerpt else statements)[section_of(item)].append(item)
     works = Works(work for work in statements[WORK] if not work.abridged)
     names = statements.pop("Names", [])
-    bodies = {name: dialogue(excerpts[name], works, cite) for name in (EARLIER, CONVERSATION, STOP)}
-    for name, items in statements.items():
-        bodies[name] = bodies.get(name, []) + statement_lines(items, cite)
+    entries = {name: dialogue(excerpts[name], works, cite) for name in (EARLIER, CONVERSATION, STOP)}
+    # An agent's last steps stand among the last words, and what is still owed comes after both.
+    entries[STOP] += [(item, line) for item in statements.pop(STOP, []) for line in statement_lines([item], cite)]
+    entries[STOP].sort(
+        key=lambda entry: (order.get(entry[0].source, 0), max(entry[0].turns, default=0), entry[0].kind == "open")
+    )
+    bodies = {name: [line for _, line in lines] for name, lines in entries.items()}
+    bodies |= {name: statement_lines(items, cite) for name, items in statements.items()}
     bodies["Names"] = name_lines(names, "\n".join(line for body in bodies.values() for line in body))
     return {name: bodies[name] for name in SECTIONS if bodies.get(name)}
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bundles.model import Item
 from pipeline.draft import Draft
+from pipeline.stages.decisions.agent_work.established import was_run_again
 from pipeline.stages.decisions.reopening import reopened_by
 from pipeline.stages.decisions.sure import subject_of
 from pipeline.text.words import likeness, words_of
@@ -55,7 +56,7 @@ def _beside(older: list[Item], newer: list[Item], draft: Draft, from_turn: int =
     for item in older:
         if item.excerpt or item.likely or item.status != "active":
             kept.append(item)
-        elif _wording(item) in repeated:
+        elif _wording(item) in repeated or was_run_again(draft, item):
             continue
         elif item.kind == "code":
             kept.append(_superseded(item, _later_version(item, standing, draft)))

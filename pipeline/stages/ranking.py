@@ -21,17 +21,15 @@ _STATE, _BRIEF, _STOP, _CHOSEN_WORK = 4.0, 3.0, 2.0, 1.8
 _CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
 _SAID_BONUS = 0.25
 _LAST_ANSWER_BONUS = 0.15
-_WORK_FAVOUR = 1.1  # a piece of work is of use only whole
+_WORK_FAVOUR = 1.2  # a piece of work is of use only whole
 _LEAST_WORK = 0.25  # anything less likely is an example, and stays in the dialogue
 _NAME_SHARE = 0.9
 _WORTHLESS = 0.02
 _REPEAT_FLOOR = 0.6  # the share of its worth that a unit keeps if better ones hold all its terms
-_CLOSING_UNITS = 6
+_REQUEST_UNITS = 3  # at each end of the last prompt
+_INTERIM_SHARE = 0.5  # "Now the tests." is worth little once the agent has given its report
 _REPLACED_SHARE = 0.3
-_GIST_BONUS = 0.15  # for the best sentence of each answer, so that no question stands without a word of its answer
 _DENSITY_POWER = 0.6
-_BLOCK_SHARE = 1.0
-_LEAD_SHARE = 0.0
 
 
 def run(draft: Draft) -> None:
@@ -40,7 +38,11 @@ def run(draft: Draft) -> None:
     chances = worth(draft)
     places = _Places(draft)
     scores = {id(item): _work_score(item, chances, costs, places) for item in draft.found if item.kind == "code"}
-    values = _discounted(draft, _favoured(draft, chances, places, costs))
+    values = chances
+    if draft.units:
+        values = _discounted(draft, _with_the_end(draft, _favoured(draft, chances, costs))) * _learned_weights(
+            draft, places
+        )
     for excerpt, value in zip(excerpts, values.tolist(), strict=True):
         scores[id(excerpt)] = value if value >= _WORTHLESS else 0.0
     items: dict[str, Item] = {}
@@ -99,42 +101,41 @@ def _statement_score(item: Item, chances: np.ndarray, places: _Places) -> float:
     return item.score or _BRIEF
 
 
-def _favoured(draft: Draft, chances: np.ndarray, places: _Places, costs: np.ndarray) -> np.ndarray:
-    """The person's own words nearly all, and the last exchange nearly whole."""
-    values = chances + _SAID_BONUS * column(unit.speaker == "user" for unit in draft.units)
-    values *= column(0.3 if unit.interim else 1 for unit in draft.units)
-    if draft.units:
-        density = (usage(draft).mass + 0.3) / (costs + 2)
-        values *= (density / np.median(density)) ** (_DENSITY_POWER * column(unit.speaker != "user" for unit in draft.units))
-    values *= column(_BLOCK_SHARE if unit.block else 1 for unit in draft.units)
+def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """The person's own words nearly all; of the rest, what says most in fewest tokens and is not out of date."""
+    density = (usage(draft).mass + 0.3) / (costs + 2)
+    values = chances * (density / np.median(density)) ** _DENSITY_POWER
+    values *= column(_INTERIM_SHARE if unit.interim else 1 for unit in draft.units)
     for work in linked_works(draft):
-        if work not in newest(work).parts:
-            values[[unit.number for unit in work.units if unit.speaker != "user"]] *= _REPLACED_SHARE
-    for exchange in draft.exchanges:
-        for unit in exchange.answer:
-            if unit.form == "item" and unit.text.endswith((":", "：", "-", "–", "—")):
-                values[unit.number] += _LEAD_SHARE
-        if telling := [unit.number for unit in exchange.answer if unit.form in ("sentence", "item") and len(unit.terms) > 3 and not unit.text.endswith(":")]:
-            values[max(telling, key=values.__getitem__)] += _GIST_BONUS
-    weights = np.full(len(values), draft.weights.get("fact", 1.0))
-    for item in draft.found:
-        if item.kind in draft.weights and item.kind not in ("fact", "code") and not item.excerpt:
-            weights[places.rows(item.passages)] = draft.weights[item.kind]
-    for last in draft.exchanges[-1:]:
-        values[[unit.number for unit in last.answer if not unit.interim]] += _LAST_ANSWER_BONUS
-        report = [unit for unit in last.answer if unit.turn == last.answer[-1].turn and unit.is_prose]
-        opening = [unit for unit in report if len(unit.terms) > 2 and "chatter" not in unit.cues][:1] or report[:1]
-        request = (last.said or last.prompt)[: _CLOSING_UNITS // 2] + last.said[-_CLOSING_UNITS // 2 :]
-        ends = [*request, *opening, *filter(None, [closing_question(last)])]
-        values[[unit.number for unit in ends]] = _STOP
-    favoured: np.ndarray = values * weights
+        if work.is_echo or work not in newest(work).parts:
+            values[[unit.number for unit in work.units]] *= _REPLACED_SHARE
+    favoured: np.ndarray = np.where([unit.speaker == "user" for unit in draft.units], chances + _SAID_BONUS, values)
     return favoured
+
+
+def _with_the_end(draft: Draft, values: np.ndarray) -> np.ndarray:
+    """The last exchange nearly whole, and its request, its answer's opening and any closing question for certain."""
+    last = draft.exchanges[-1]
+    report = [unit for unit in last.answer if unit.turn == last.answer[-1].turn]
+    prose = [unit for unit in report if unit.is_prose]
+    values[[unit.number for unit in prose]] += _LAST_ANSWER_BONUS
+    opening = [unit for unit in prose if len(unit.terms) > 2 and "chatter" not in unit.cues][:1] or report[:1]
+    request = (last.said or last.prompt)[:_REQUEST_UNITS] + last.said[-_REQUEST_UNITS:]
+    values[[unit.number for unit in (*request, *opening, closing_question(last)) if unit]] = _STOP
+    return values
+
+
+def _learned_weights(draft: Draft, places: _Places) -> np.ndarray:
+    """An excerpt counts as the kind of statement that was drawn from it, and otherwise as a fact."""
+    weights = np.full(len(draft.units), draft.weights.get("fact", 1.0))
+    for item in draft.found:
+        if item.kind in draft.weights and item.kind != "fact":
+            weights[places.rows(item.passages)] = draft.weights[item.kind]
+    return weights
 
 
 def _discounted(draft: Draft, values: np.ndarray) -> np.ndarray:
     """Best first; a unit loses worth for the share of its terms that the brief or better units hold."""
-    if not draft.units:
-        return values
     used = usage(draft)
     rarity = dict(zip(used.ids, used.rarity.tolist(), strict=True))
     masses, worths = used.mass.tolist(), values.tolist()

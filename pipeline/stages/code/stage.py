@@ -15,28 +15,31 @@ _SNIPPET_CHARS = 120  # an unnamed snippet or command this short reads better wh
 def run(draft: Draft) -> None:
     pointers = [item for item in draft.model_items if item.kind == "code"]
     draft.found += [item for item in pointers if not item.passages]
-    chosen = {
-        newest(work): pointer for work in linked_works(draft) for pointer in pointers if _points_at(pointer, work)
-    }
-    # An agent writes its work into files, and its prose only reports on it.
-    edits_files = any(turn.tool and turn.tool.changed for turn in draft.packed_turns)
+    works = linked_works(draft)
+    chosen = {_whole(work): pointer for work in works for pointer in pointers if _points_at(pointer, work)}
+    passed_over = set(map(newest, chosen))  # an AI may choose an earlier version
     items = {
         work: _add(draft, work, name=work.name or (chosen[work].name if work in chosen else ""), score=work in chosen)
-        for work in linked_works(draft)
-        if not work.replaced_by and (work in chosen or (_stands_alone(work) and (work.is_code or not edits_files)))
+        for work in works
+        if work in chosen or (not work.replaced_by and work not in passed_over and _stands_alone(draft, work))
     }
-    for work in linked_works(draft):
+    for work in works:
         latest = newest(work)
-        if latest in items and work not in latest.parts and work.text != latest.text:
+        if latest in items and work not in items and work not in latest.parts and work.text != latest.text:
             _add(draft, work, name=work.name, status="superseded", superseded_by=items[latest].id)
 
 
-def _stands_alone(work: Work) -> bool:
-    if work.is_echo:
-        return False
+def _whole(work: Work) -> Work:
+    """A continuation, a patch or a detail stands for the piece that it belongs to."""
+    while work.replaced_by and work.replaced_by.turn <= work.turn:
+        work = work.replaced_by
+    return work
+
+
+def _stands_alone(draft: Draft, work: Work) -> bool:
     if work.is_code:
-        return bool(work.name) or (len(work.text) > _SNIPPET_CHARS and not work.is_command)
-    return work.commissioned
+        return not work.is_echo and (bool(work.name) or (len(work.text) > _SNIPPET_CHARS and not work.is_command))
+    return work.commissioned and not draft.source.agent  # an agent's work is in files, and its prose only reports
 
 
 def _points_at(pointer: Item, work: Work) -> bool:

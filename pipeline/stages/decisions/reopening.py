@@ -10,14 +10,19 @@ _BUILDING_ON = {"order", "produce", "imperative", "success"}
 _ECHO_UNITS = 2  # an answer opens by repeating what it was told
 
 
-def reopened_by(subject: frozenset[str], rivals: frozenset[str], later: Iterable[Exchange]) -> Exchange | None:
-    """The first exchange that names a rival, has news of the subject, or chooses anew in its company."""
+def reopened_by(
+    subject: frozenset[str], rivals: frozenset[str], later: Iterable[Exchange], setting: frozenset[str] = frozenset()
+) -> Exchange | None:
+    """The first exchange that names a rival, has news of the subject, or chooses anew in its company.
+
+    The setting is the rest of the choice's words, such as "font" in "Let's use the Graphik font".
+    """
     for exchange in later:
         if rivals & exchange.said_terms:
             return exchange
-        if subject & exchange.said_terms and (
-            exchange.cues & _CHOOSING or any(subject & unit.terms and _may_unsettle(unit) for unit in exchange.said)
-        ):
+        if exchange.cues & _CHOOSING and (subject | setting) & exchange.said_terms:
+            return exchange
+        if any(subject & unit.terms and _may_unsettle(unit) for unit in exchange.said):
             return exchange
         # "Let's use Memcached" names no Redis, but its answer will.
         if exchange.cues & _CHOOSING and any(

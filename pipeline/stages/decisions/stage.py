@@ -6,10 +6,11 @@ from pipeline.scoring.claims import likeliest
 from pipeline.stages.decisions.agent_work.established import add_answered_questions, add_failed_commands
 from pipeline.stages.decisions.agent_work.last_steps import add_last_steps, untested
 from pipeline.stages.decisions.links import links
-from pipeline.stages.decisions.sure import is_plain_statement, is_sure, picked_choice, stands, stated_choice
+from pipeline.stages.decisions.sure import is_plain_statement, is_sure, picked_choice, stated_choice
 
 _BRIEF_TERMS = 3
 _RECENT_EXCHANGES = 4
+_LONG_ANSWER_CHARS = 1500
 
 
 def run(draft: Draft) -> None:
@@ -25,7 +26,7 @@ def run(draft: Draft) -> None:
         for unit in exchange.said:
             if unit in likely or unit.cues & {"commit", "choose"} or unit in links(draft).picks:
                 _add_decision(draft, unit, likely.get(unit))
-            if is_plain_statement(unit) and len(unit.terms) > _BRIEF_TERMS:
+            if len(unit.terms) > _BRIEF_TERMS:
                 _add_outcome(draft, unit)
 
 
@@ -47,17 +48,18 @@ def _add_decision(draft: Draft, unit: Unit, chance: float | None) -> None:
 
 
 def _add_outcome(draft: Draft, unit: Unit) -> None:
-    if {"tried", "failure"} <= unit.cues and "pointer" not in draft.lexicon.cues(unit.words[:4]):
+    if "pointer" in draft.lexicon.cues(unit.words[:4]):
+        return
+    if {"tried", "failure"} <= unit.cues and is_plain_statement(unit):
         draft.add("dead_end", unit.text, [unit])
+    elif (
+        "unsettled" in unit.cues and not unit.is_question and len(draft.exchanges) - unit.exchange <= _RECENT_EXCHANGES
+    ):
+        if not any(unit.terms & later.said_terms for later in draft.exchanges[unit.exchange + 1 :]):
+            draft.add("open", unit.text, [unit])
 
 
 def _add_where_it_stopped(draft: Draft) -> None:
-    for exchange in draft.exchanges[-_RECENT_EXCHANGES:] if not draft.model else ():
-        for unit in exchange.said:
-            is_put_off = "unsettled" in unit.cues and not unit.is_question and len(unit.terms) > _BRIEF_TERMS
-            later = draft.exchanges[unit.exchange + 1 :]
-            if is_put_off and stands(draft, unit, unit.terms) and not any(unit.terms & e.said_terms for e in later):
-                draft.add("open", unit.text, [unit])
     if not draft.exchanges:
         return
     last = draft.packed_turns[-1]
@@ -83,7 +85,7 @@ def _breaks_off(draft: Draft, unit: Unit) -> bool:
         )
     return (
         unit.form == "sentence"
-        and unit.end > 1500
+        and unit.end > _LONG_ANSWER_CHARS
         and len(unit.words) > 3
         and draft.quote(unit)[-1:].islower()
         and "://" not in unit.text

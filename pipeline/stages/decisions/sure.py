@@ -49,12 +49,19 @@ def stated_choice(lexicon: Lexicon, unit: Unit, is_pick: bool = False) -> Choice
     if rejected and not _chooses(lexicon, taken):
         rejected = []
     reason = cause[0].rstrip(".!。") if cause and (is_pick or _chooses(lexicon, chosen)) else ""
-    return Choice(chosen if reason else text, rejected, reason, subject_of(lexicon, taken if rejected else chosen if reason else text))
+    return Choice(
+        chosen if reason else text,
+        rejected,
+        reason,
+        subject_of(lexicon, taken if rejected else chosen if reason else text),
+    )
 
 
 def subject_of(lexicon: Lexicon, choice: str) -> frozenset[str]:
     """The names in a choice or, if it has none, all its terms."""
-    return lexicon.terms(" ".join(_NAME.findall(choice))) or lexicon.terms(lexicon.pattern("<choosing>").sub(" ", choice))
+    return lexicon.terms(" ".join(_NAME.findall(choice))) or lexicon.terms(
+        lexicon.pattern("<choosing>").sub(" ", choice)
+    )
 
 
 def _chooses(lexicon: Lexicon, words: str) -> bool:
@@ -72,7 +79,7 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
     if not is_plain_statement(unit) or not choice.subject or len(draft.lexicon.terms(choice.text)) > _MOST_CHOICE_TERMS:
         return False
     # "Let's send texts instead of email" and "Option B, because it is cheaper" choose in so many words too.
-    weighs = ("choose" in unit.cues and choice.rejected) or (picks and (choice.reason or unit.terms <= choice.subject or len(unit.terms) < 3))
+    weighs = ("choose" in unit.cues and choice.rejected) or (picks and choice.reason)
     if not ("commit" in unit.cues or weighs):
         return False
     exchange = draft.exchanges[unit.exchange]
@@ -99,9 +106,9 @@ def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[
     """No later turn reopens it. What lies too far back to be followed to the end is not vouched for."""
     later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
     common = _common_terms(draft)
-    return len(later) <= _MOST_LOOKED_AHEAD and not reopened_by(
-        subject - common or subject, rivals - subject - common, later
-    )
+    setting = draft.lexicon.terms(draft.lexicon.pattern("<choosing>").sub(" ", unit.text)) - common
+    reopened = reopened_by(subject - common or subject, rivals - subject - common, later, setting)
+    return len(later) <= _MOST_LOOKED_AHEAD and not reopened
 
 
 @once
