@@ -69,6 +69,7 @@ _ANY_ELEMENT = re.compile(r"\s*+<(?:[a-z]{1,20}[_ ][a-z_ ]{1,40}|skill|INSTRUCTI
 _WORK = re.compile(r"think|thought|reasoning|tool|function|_call|search|step-|source", re.IGNORECASE)
 _FOLDED_WORK = re.compile(
     r'<details\b[^<>]{0,40}\btype="(?:reasoning|tool_calls|code_interpreter)".*?(?:</details>\s*+|\Z)'
+    r"|<details[^<>]{0,40}+>\s*+<summary>(?:<\w++>|\W){0,8}(?:Thinking|Thought|Reasoning)\b.*?(?:</details>\s*+|\Z)"
     r"|<<<(?:reasoning_content_start|AGENTIC_TOOL_CALL_START)>>>.*?"
     r"(?:<<<(?:reasoning_content_end|AGENTIC_TOOL_CALL_END)>>>|\Z)",
     re.DOTALL,

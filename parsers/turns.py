@@ -11,6 +11,8 @@ from parsers.values import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TITLE_CHARS = 60
+# A pasted hand-off opens with the title of the chat that this one continues.
+_HANDOFF_TITLE = re.compile(r"(?:#{0,2} ?Toffee hand-off: )++([^\n]++)")
 
 
 def active_branch(
@@ -115,6 +117,8 @@ def _first_words(turns: list[Turn], role: Role) -> str:
 
 
 def _title_from(prompt: str) -> str:
+    if pasted := _HANDOFF_TITLE.match(prompt):
+        prompt = pasted[1]
     title = " ".join(prompt[: 10 * _TITLE_CHARS].split())
     return title if len(title) <= _TITLE_CHARS else title[:_TITLE_CHARS].rsplit(" ", 1)[0] + "…"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from parsers.chats.readable import unknown_block
+from parsers.chats.readable import shown, unknown_block
 from parsers.fences import fenced
 from parsers.injected import is_work
 from parsers.origin import Origin
@@ -37,6 +37,8 @@ class Content:
         kind = string(block.get("type"))
         if kind == "tool_result":
             self.tool_results.append(Content(block.get("content"), self._origin).text)
+        elif kind == "tool_use":
+            self._texts.append(shown(string(block.get("name")), block.get("input")))
         elif first(block, "thought", "isThought") or is_work(kind):
             return
         elif code := table(first(block, "executableCode", "executable_code")):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect
 
 from parsers.chats import readable
 from parsers.fences import code_blocks
@@ -69,10 +70,11 @@ def _widget(name: str, fields: object) -> str:
 
 def _with_drafts(text: str, edited: Record) -> str:
     """ChatGPT's writing blocks, as documents. One inside a fence is an example of the syntax."""
-    fences = code_blocks(text)
+    text = text.replace("\r\n", "\n")
+    bounds = [bound for fence in code_blocks(text) for bound in (fence.start, fence.end)]
 
     def document(block: re.Match[str]) -> str:
-        if any(fence.start < block.start() < fence.end for fence in fences):
+        if bisect(bounds, block.start()) % 2:
             return block[0]
         about = {
             name: (quoted or bare).replace('\\"', '"') for name, quoted, bare in _ATTRIBUTE.findall(block[1] or "")
@@ -80,4 +82,4 @@ def _with_drafts(text: str, edited: Record) -> str:
         body = string(table(edited.get(about.get("id", ""))).get("content")) or block[2]
         return readable.draft(body.strip("\n"), about.get("subject", ""), about.get("title", ""))
 
-    return _WRITING.sub(document, text.replace("\r\n", "\n"))
+    return _WRITING.sub(document, text)

@@ -71,6 +71,13 @@ def unknown_block(kind: object, block: Record, origin: Origin, *, in_answer: boo
 
 def tool_call(name: str, request: object) -> str:
     """What the person saw of a call, or what it wrote somewhere. Empty for a call that only looks something up."""
+    if (words := shown(name, request)) or _QUIET_TOOL.search(name) or not _has_prose(request):
+        return words
+    return f"Sent to {name}:\n{outline(request)}"
+
+
+def shown(name: str, request: object) -> str:
+    """The questions, drafts, widget or card that a call put on the screen."""
     fields = table(request)
     if asked := questions(fields):
         return asked
@@ -78,11 +85,7 @@ def tool_call(name: str, request: object) -> str:
         return written
     if code := string(fields.get("widget_code")):
         return fenced(code, "html", string(fields.get("title")) or "widget")
-    if _SHOWN_TOOL.search(name):
-        return outline(request)
-    if _QUIET_TOOL.search(name) or not _has_prose(request):
-        return ""
-    return f"Sent to {name}:\n{outline(request)}"
+    return outline(request) if _SHOWN_TOOL.search(name) else ""
 
 
 def questions(request: Record) -> str:

@@ -24,13 +24,13 @@ def conversation_of(messages: Iterable[tuple[str, str]], preamble: str = "", ass
     turns, instructions = Turns(), []
     for speaker, message in messages:
         interrupted = message.rstrip().endswith("s response was interrupted")
-        message = unquoted(without_furniture(message))
+        message = unquoted(without_furniture(answered(message) if speaker == "assistant" else message))
         if speaker == "user":
             turns.add_sent(message)
         elif speaker == "system":
             instructions.append(message)
         else:
-            turns.add("assistant", with_fences(without_citations(answered(message))))
+            turns.add("assistant", with_fences(without_citations(message)))
         if interrupted:
             turns.cut_off("interrupted")
     preamble = preamble[:_LIMIT_OF_PREAMBLE]

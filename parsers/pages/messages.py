@@ -28,20 +28,18 @@ class Message(NamedTuple):
 
 
 class Frame:
-    """The elements that a shape's selectors name, and their parents, in BeautifulSoup.
+    """The elements that a shape's selectors name, in BeautifulSoup.
 
     The rest of the page stays in lxml's tree alone: selecting in a soup of all of it doubles the time to read a page.
     """
 
     def __init__(self, root: Element, shape: Shape) -> None:
-        names = {
-            quoted or bare
-            for quoted, bare in _NAME.findall(f"{shape.user} {shape.assistant} {shape.words} {shape.shell}")
-        }
+        selectors = f"{shape.user} {shape.assistant} {shape.words} {shape.shell} {shape.elsewhere}"
+        names = {quoted or bare for quoted, bare in _NAME.findall(selectors)}
         names -= {"", "class"}
         elements = list(root.iter())
         named = [each for each in elements if not names.isdisjoint((each.tag, *each.keys(), *_classes(each)))]
-        wanted = {*named, *(each.getparent() for each in named)}
+        wanted = {*named, *(each.getparent() for each in named if ">" in selectors)}
         self._soup = BeautifulSoup("", "lxml")
         tags: dict[Element, Tag] = {}
         for element in filter(wanted.__contains__, elements):

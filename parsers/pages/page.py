@@ -28,6 +28,7 @@ def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
         messages = messages_shaped(root, frame, shape)
         if any(message.speaker == "user" for message in messages):
             turns = _turns(messages, origin, from_site=True)
+            origin.lose("document(s) that the page shows in a side panel", len(frame.select(shape.elsewhere)))
             if unloaded := _unloaded(frame.select(shape.shell), shape):
                 origin.lose("turn(s) that the page had not loaded", unloaded)
             elif turns and turns[0].role == "assistant":

@@ -17,6 +17,7 @@ class Shape(NamedTuple):
     turns_in_shell: int = 1
     number: str = ""  # the shell's attribute that holds its position, and then perhaps how many there are
     first_number: int = 1  # the highest that a first turn has been seen to have
+    elsewhere: str = ""  # the card that stands in an answer for a document in a side panel
 
 
 SHAPES = (
@@ -59,6 +60,7 @@ SHAPES = (
         user="user-query",
         assistant="model-response, response-container",
         words=".query-text, .markdown",
+        elsewhere="immersive-entry-chip",
     ),
     Shape(
         "copilot",
@@ -81,6 +83,7 @@ SHAPES = (
         words=".standard-markdown, .progressive-markdown",
         shell='[role="feed"] [role="article"]',
         number="aria-label",
+        elsewhere=".artifact-block-cell",
     ),
     Shape(
         "deepseek",

@@ -52,3 +52,8 @@ def test_every_carrier_asks_the_same_place():
     prompt, answer = '<ide_selection lines="2">x</ide_selection>Which wood?', "<thinking>Oak?</thinking>\nLarch."
     listed = [{"role": "user", "content": prompt}, {"role": "assistant", "content": answer}]
     assert said(listed) == said(f"## User\n{prompt}\n## Assistant\n{answer}") == exchange("Which wood?", "Larch.")
+
+
+def test_an_exporters_folded_reasoning():
+    folded = "<details>\n<summary>🧠 Reasoning (5s)</summary>\n\nOak?\n</details>"
+    assert said(f"## User\nWhich?\n## Claude\n{folded}\n\nLarch.") == exchange("Which?", "Larch.")

@@ -130,3 +130,14 @@ def test_a_derived_id_outlives_continuing_and_tells_chats_apart():
     other = [PLAIN[0], {"role": "assistant", "content": "Oak."}]
     assert read(PLAIN)[0].id == read(PLAIN + other)[0].id != read(other)[0].id
     assert len({chat.id for chat in read([PLAIN, PLAIN + other])}) == 2
+
+
+def test_a_pasted_hand_off_lends_its_title():
+    (chat,) = read([{"role": "user", "content": "# Toffee hand-off: Sheds\nCarry on."}])
+    assert chat.title == "Sheds"
+
+
+def test_button_questions_in_a_list_of_messages():
+    asked = {"type": "tool_use", "name": "ask", "input": {"questions": [{"question": "Oak?", "options": ["Yes"]}]}}
+    messages = [{"role": "user", "content": "Which?"}, {"role": "assistant", "content": [asked]}]
+    assert said(messages) == exchange("Which?", "Oak?\n- Yes")

@@ -122,3 +122,8 @@ def test_unloaded_turns_are_counted(body, count):
 def test_a_page_that_starts_with_an_answer_lacks_its_start():
     (chat,) = read(page(f'<div class="font-claude-response">{ANSWER}</div>{PAGES["claude"]}'))
     assert chat.missing == ["the first turns, which the page had not loaded"]
+
+
+def test_a_document_in_a_side_panel_is_named_as_missing():
+    (chat,) = read(page(PAGES["claude"].replace(ANSWER, f'{ANSWER}<div class="artifact-block-cell">Cuts</div>')))
+    assert chat.missing == ["1 document that the page shows in a side panel"]
