@@ -9,15 +9,18 @@ of corpus/ are in the library too, as distractions.
 import json
 import sys
 import tempfile
+import time
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import get_args
 
 import msgspec
 
 from bundles.tokens import count_tokens
 from parsers.model import Conversation, Turn
+from pipeline.distil.keywords import keywords
 from pipeline.distil.model import Distilled
+from pipeline.distil.vectors import length_of
 from toffee_app.library.store import Library
 from toffee_app.search.ranking import Mode
 from toffee_app.search.searcher import Searcher
@@ -47,6 +50,22 @@ def figures(searcher, shared, mode):
     return f"{len(ranks)} queries, MRR {mean(1 / r for r in ranks):.3f}, hit@5 {mean(r <= 5 for r in ranks):.3f}"
 
 
+def decision_figures(searcher, shared):
+    """The query asks what was decided about the three most telling words of a decision."""
+    ranks, times = [], []
+    for path in sorted((shared / "eval" / "gold").glob("*.json")):
+        gold = json.loads(path.read_bytes())
+        for item in (item for item in gold["items"] if item["kind"] == "decision"):
+            words = sorted(dict.fromkeys(keywords(item["text"])), key=length_of, reverse=True)[:3]
+            start = time.process_time()
+            hits = searcher.search(f"What did I decide about {' '.join(words)}?")
+            times.append(1000 * (time.process_time() - start))
+            right = [hit.conversation == gold["id"] and bool({*hit.turns} & {*item["turns"]}) for hit in hits]
+            ranks.append(right.index(True) + 1 if any(right) else float("inf"))
+    cpu = f"CPU median {median(times):.0f} ms, slowest {max(times):.0f} ms"
+    return f"{len(ranks)} queries, MRR {mean(1 / r for r in ranks):.3f}, hit@5 {mean(r <= 5 for r in ranks):.3f}, {cpu}"
+
+
 def main():
     shared = Path(sys.argv[1])
     chats = [conversation_of(json.loads(path.read_bytes())) for path in sorted((shared / "eval" / "conv").iterdir())]
@@ -62,6 +81,7 @@ def main():
         print(f"{exchanges} exchanges: {before:.0f} tokens each, {after:.1f} distilled")
         for mode in get_args(Mode):
             print(f"{mode}: {figures(searcher, shared, mode)}")
+        print(f"decisions: {decision_figures(searcher, shared)}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ _CHANGE_FOLDER = re.compile(r"""cd ["']?([^"'&;]+?)["']? ?&& ?""")
 _MASKED = re.compile(r"[|;\n]|&$")
 _PASSING = re.compile(
     r"(?:^|&& ?)(?:sudo )?(?:ls|cat|sed|awk|head|tail|grep|rg|find|echo|pwd|wc|tree|which|nl|sleep|ps|printf|test"
-    r"|stat|diff|git|gh|rm|mv|cp|mkdir|touch|chmod|kill|date|true|apply_patch)(?: |$)|/tmp/|--help|--version|\[REDACTED"
+    r"|stat|diff|git|gh|rm|mv|cp|mkdir|touch|chmod|kill|date|true|apply_patch)(?: |$)|^\S+ (?:show|view|list|status)\b"
+    r"|/tmp/|--help|--version|\[REDACTED"
 )
 _ROUTINE = re.compile(r"\b(?:\w*tests?|build|compile|\w*lint|check|fmt|format|mypy|tsc|make|deploy)\b|\bmigrate\b")
 

@@ -14,8 +14,10 @@ from msgspec.structs import replace
 from bundles.model import Bundle, Item, Source
 from toffee_app.memory import recall, store
 from toffee_app.memory.commands import working_commands
+from toffee_app.memory.conflicts import is_statement
 from toffee_app.memory.intake import Change, clean, cleaned, take_in
-from toffee_app.memory.selection import lasting
+from toffee_app.memory.selection import lasting, overlaps
+from toffee_app.memory.standing import choosing_sentences
 from toffee_app.memory.withdrawal import Withdrawal
 
 if TYPE_CHECKING:
@@ -41,10 +43,14 @@ def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Ch
         withdraw(review)
     items: list[Item] = []
     sources: list[Source] = []
+    remarks: list[Item] = []
     times: dict[tuple[str, int], float] = {}
     for review in reviews:
         listed = (item for items in review.by_kind().values() for item in items)
-        items += lasting(review.items, dismissed=[item for item in listed if review.is_dismissed(item.id)])
+        dismissed = [item for item in listed if review.is_dismissed(item.id)]
+        items += (kept := lasting(review.items, dismissed))
+        settled = [*filter(is_statement, kept), *dismissed]
+        remarks += [item for item in choosing_sentences(review.items) if not overlaps(item, settled)]
         for draft in review.drafts:
             conversation = review.outgoing(draft.source.id)
             items += working_commands(conversation)
@@ -52,7 +58,7 @@ def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Ch
             times |= {(conversation.id, turn.index): turn.timestamp for turn in conversation.turns if turn.timestamp}
     if callable(name) and not items:
         return Change([], [], [])
-    return _take_in(name() if callable(name) else name, items, sources, times)
+    return _take_in(name() if callable(name) else name, items, sources, times, remarks)
 
 
 def withdraw(review: Review) -> None:
@@ -86,12 +92,18 @@ def merge(name: str, bundle: Bundle) -> Change:
     return _take_in(name, items, [replace(source, title=clean(source.title)) for source in bundle.sources], {})
 
 
-def _take_in(name: str, items: list[Item], sources: Sequence[Source], times: Mapping[tuple[str, int], float]) -> Change:
+def _take_in(
+    name: str,
+    items: list[Item],
+    sources: Sequence[Source],
+    times: Mapping[tuple[str, int], float],
+    remarks: Sequence[Item] = (),
+) -> Change:
     with store.changing() as stored:
         project = stored.find_or_start(name)
         if project.name == store.PROFILE:
             items = [item for item in items if item.kind == "preference" or item.origin == "review"]
-        for item in items:
+        for item in (*items, *remarks):
             if said := times.get((item.source, max(item.turns, default=-1))):
                 project.date(item, said)
         # A conversation with no date counts from when it was first seen. One that left nothing of its own, since all
@@ -101,7 +113,7 @@ def _take_in(name: str, items: list[Item], sources: Sequence[Source], times: Map
             for n, source in enumerate(sources)
             if source.platform != _MEMORY
         ]
-        return take_in(project, items, dated)
+        return take_in(project, items, dated, remarks)
 
 
 def _now(position: int) -> float:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bundles.model import Item, Source, item_id
 from bundles.redact import redact
 from toffee_app.memory.conflicts import clash_between
+from toffee_app.memory.rivals import claim_of
 from toffee_app.memory.schemas import name_of
 from toffee_app.memory.store import Project
 from toffee_app.system.plural import counted
@@ -57,8 +58,11 @@ def identity(item: Item) -> str:
     return item_id("memory", item.kind, wording)
 
 
-def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source]) -> Change:
-    """`items` are redacted. Those marked `likely` become suggestions, in place of what their sources gave before."""
+def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source], remarks: Sequence[Item] = ()) -> Change:
+    """`items` are redacted. Those marked `likely` become suggestions, in place of what their sources gave before.
+
+    One of the `remarks` is suggested only if it overturns a standing line, which then shows the conflict.
+    """
     was_active, was_suggested = {item.id for item in project.active}, {item.id for item in project.suggestions}
     for source in sources:
         known = project.sources.get(source.id)
@@ -69,7 +73,9 @@ def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source]) 
     for item in sure:
         _admit(project, item)
     _adopt_supersessions(project, sure)
-    _suggest(project, [item for item in incoming if item.likely], {source.id for source in sources})
+    offered = [item for item in incoming if item.likely]
+    offered += [item for item in _prepared(remarks, set(project.forgotten)) if _overturns(project, item)]
+    _suggest(project, offered, {source.id for source in sources})
     return Change(
         added=[item for item in project.active if item.id not in was_active],
         superseded=[item for item in project.items if item.id in was_active and item.status != "active"],
@@ -118,6 +124,11 @@ def _adopt_supersessions(project: Project, incoming: list[Item]) -> None:
         is_replaced = successor and successor is not known and not project.is_newer(known, successor)
         if successor and is_replaced and known.status == "active" and successor.superseded_by != known.id:
             retire(known, successor)
+
+
+def _overturns(project: Project, remark: Item) -> bool:
+    wanted = ("replaces", "conflicts") if claim_of(remark.text).is_change else ("replaces",)
+    return any(clash_between(project, item, remark) in wanted for item in project.active)
 
 
 def _suggest(project: Project, offered: list[Item], sources: set[str]) -> None:

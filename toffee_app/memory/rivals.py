@@ -23,6 +23,7 @@ _ALIKE_IN_A_CHANGE = 0.25
 _SPARE_TERMS = 1  # what a replaced statement may say beyond what was overturned
 _NAMING_DIGITS = 3
 _NUMBER = re.compile(r"(?<![\w.-])(?:[a-z]+-){0,3}[$€£¥#v]?\d(?:[\w.,:/-]*\w)?")
+_PARTS = re.compile(r"[,;.] | (?:and|with|plus) |[，；、]")
 _SLOT = re.compile(r"(.{2,60}?)(?: (?:is|are|will be|should be|must be) |: | = )(.+)")
 
 
@@ -35,6 +36,7 @@ class Claim:
     slot: Terms  # the "venue" of "the venue is York"
     is_change: bool
     is_addition: bool
+    has_parts: bool
 
     @cached_property
     def members(self) -> Terms:
@@ -72,7 +74,8 @@ def _turned_down(earlier: Claim, later: Claim) -> Clash | None:
         if refused and (refused <= earlier.wanted or refused & earlier.members):
             rest = earlier.wanted - phrase - later.wanted
             is_elsewhere = bool(rest and later.frame - phrase - earlier.wanted) and not earlier.wanted & later.wanted
-            if len(rest) <= _SPARE_TERMS and not is_elsewhere:
+            is_swap = earlier.members <= refused and bool(earlier.members and later.members) and not earlier.has_parts
+            if (len(rest) <= _SPARE_TERMS or is_swap) and not is_elsewhere:
                 return "replaces"
             if len(refused) > 1 or refused & earlier.members or earlier.wanted & later.wanted:
                 return "conflicts"
@@ -147,6 +150,7 @@ def _claim(text: str, rejected: tuple[str, ...]) -> Claim:
         numbered=frozenset(numbered),
         slot=terms(slot[1]) if slot else frozenset(),
         is_change=bool(pattern("rivals", "change").search(text)),
+        has_parts=bool(_PARTS.search(wanted.rstrip(" .!"))),
         is_addition=bool(pattern("rivals", "addition").search(text)),
     )
 

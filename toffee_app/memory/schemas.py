@@ -8,7 +8,7 @@ from bundles.model import Item
 _MOST_CHARS = 4000
 _BRACKETED = re.compile(
     r"^[ \t]{0,16}(?:(?i:create +(?P<table>table)(?: +if +not +exists)?)"
-    r"|(?:export )?(?P<word>model|message|interface|type))"
+    r"|(?:export )?(?P<word>model|message|interface|type|input|enum))"
     r" +(?P<name>[\w.\"`\[\]]{1,80})(?: extends [\w, ]{1,80}| =)?\s{0,8}(?P<open>(?(table)\(|\{))",
     re.MULTILINE,
 )

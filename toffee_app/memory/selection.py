@@ -4,31 +4,36 @@ Memory is read in every later session, far from the dialogue that would explain 
 vouched for gets in only if its wording leaves no doubt, makes sense alone, and holds beyond the task at hand.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
 from bundles.model import Item
+from bundles.text import is_named_in
 from pipeline.text.cues import lexicon_for
 from toffee_app.memory.schemas import schemas_in
-from toffee_app.memory.standing import standing_statements
+from toffee_app.memory.standing import own_sentences, standing_statements
 from toffee_app.memory.wording import says
 
 _LASTING_KINDS = ("goal", "decision", "preference", "fact", "dead_end")
-_SUGGESTIONS = 8  # from one conversation
-_LEAST_GOAL_TERMS = 4
+_SUGGESTIONS, _UNPROMISING = 6, 2  # from one conversation, and how many of those on the engine's word alone
+_LEAST_TERMS, _LEAST_GOAL_TERMS = 2, 4
+_KIND_RANKS = {"decision": 1, "fact": 2}  # a sentence that is offered as several kinds is kept as the lowest
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
+_OUTLINE_CHARS = 200
 _MOST_SURE_CHARS, _MOST_CHARS = 300, 600
 
 
 def lasting(items: Sequence[Item], dismissed: Sequence[Item] = ()) -> list[Item]:
     """Copies of the items worth keeping, with the decisions that those replaced. Suggestions are marked `likely`."""
     active = sorted((item for item in items if item.status == "active"), key=lambda item: -item.score)
-    found = [each for item in active if not item.excerpt for each in _lasting(item)]
+    said = own_sentences(active)
+    found = [each for item in active if not item.excerpt for each in _lasting(item, said)]
     settled = [*dismissed, *(item for item in found if not item.likely and item.kind != "code")]
-    stated = [item for item in standing_statements([i for i in active if i.excerpt]) if not _overlaps(item, settled)]
-    chosen = [*stated, *(item for item in found if not (item.likely and _overlaps(item, stated)))]
+    stated = [item for item in standing_statements(active) if not overlaps(item, settled)]
+    chosen = [*stated, *(item for item in found if not (item.likely and overlaps(item, stated)))]
     kept = [item for item in chosen if not item.likely]
     for newer in kept:
         if newer.kind != "code" and newer.id:
@@ -44,16 +49,25 @@ def is_personal_rule(item: Item) -> bool:
     return item.kind == "preference" and says(item.text, "personal") and not says(item.text, *unfit)
 
 
-def _lasting(item: Item) -> Iterator[Item]:
+def _lasting(item: Item, said: Sequence[Item]) -> Iterator[Item]:
     is_vouched = item.pinned or item.confirmed or item.origin == "review"
     if item.kind == "code" and (schemas := list(schemas_in(item.text))):
         for name, definition in schemas if is_vouched or item.health != "broken" else ():
-            outline = " ".join(definition.split())[:200]
-            states: dict[str, Any] = {"note": "", "part": False, "cut_off": False, "patched": False, "changed_in": None}
             # A later change that could not be applied may have been to this schema.
-            is_stale = item.changed_in is not None and not is_vouched
-            yield replace(
-                item, id="", text=definition, name=name, label=name, outline=outline, likely=is_stale, **states
+            is_sure = is_vouched or (item.changed_in is None and _is_adopted(item, name, said))
+            yield Item(
+                kind="code",
+                text=definition,
+                name=name,
+                label=name,
+                language=item.language,
+                outline=" ".join(definition.split())[:_OUTLINE_CHARS],
+                source=item.source,
+                turns=item.turns,
+                origin=item.origin,
+                pinned=item.pinned,
+                confirmed=item.confirmed,
+                likely=not is_sure,
             )
     elif is_vouched:
         yield replace(item, likely=False, confirmed=True)
@@ -64,6 +78,16 @@ def _lasting(item: Item) -> Iterator[Item]:
             yield replace(item, likely=True)
 
 
+def _is_adopted(work: Item, schema: str, said: Sequence[Item]) -> bool:
+    """What the AI only proposed may never have been used."""
+    if work.origin != "assistant" or work.health == "works":
+        return work.origin != "carried"
+    turn = max(work.turns, default=0)
+    later = [sentence for sentence in said if sentence.source == work.source and sentence.turns[0] > turn]
+    is_approved = any(says(each.text, "approval") for each in later if each.turns == later[0].turns)
+    return is_approved or any(is_named_in(schema.rpartition(" ")[2], each.text) for each in later)
+
+
 def _is_sure(item: Item) -> bool:
     # A conversation's goal is a task, and a finished task reads as an order to the next agent.
     if item.likely or item.unsupported or item.kind == "goal":
@@ -72,7 +96,7 @@ def _is_sure(item: Item) -> bool:
         return not says(item.text, "role")
     if item.origin != "user" or item.kind == "dead_end" or not _terms(item) or len(item.text) > _MOST_SURE_CHARS:
         return False
-    if says(item.text, "passing", "role", "dangling", "unsettled", "trouble", "order"):
+    if says(item.text, "passing", "role", "dangling", "unsettled", "trouble", "order", "tweak", "condition"):
         return False
     if item.kind == "fact":
         return _terms(item) > 1 and says(item.text, "setup", "constraint")
@@ -87,14 +111,19 @@ def _may_last(item: Item) -> bool:
     if item.kind == "dead_end" or item.origin in ("pasted", "tool") or not _terms(item) or says(item.text, "passing"):
         return False
     if item.kind == "goal":
-        return _terms(item) >= _LEAST_GOAL_TERMS and not says(item.text, "unsettled", "trouble", "dangling")
-    if item.kind == "fact":
-        is_said = item.origin == "user" and not says(item.text, "unsettled", "trouble", "order")
-        return is_said and _terms(item) > 1 and (item.likely or says(item.text, "setup", "constraint"))
-    return _promise(item) > 0 or not says(item.text, "order", "unsettled", "dangling")
+        return _terms(item) >= _LEAST_GOAL_TERMS and not says(item.text, "unsettled", "trouble", "dangling", "tweak")
+    if item.kind == "fact" and item.origin != "user":
+        return False
+    # The patterns know little of other scripts, so there the engine's word has to do.
+    needed = (
+        0
+        if _OTHER_SCRIPT.search(item.text) or item.kind == "preference" or (item.kind == "decision" and not item.likely)
+        else 1
+    )
+    return _terms(item) >= _LEAST_TERMS and _promise(item) >= needed
 
 
-def _overlaps(item: Item, others: Sequence[Item]) -> bool:
+def overlaps(item: Item, others: Sequence[Item]) -> bool:
     places = (passage for other in others if other.source == item.source for passage in other.passages)
     return any(place.overlaps(own) for place in places for own in item.passages)
 
@@ -106,21 +135,24 @@ def _is_covered(goal: Item, others: list[Item]) -> bool:
 
 
 def _best_suggestions(suggestions: list[Item]) -> list[Item]:
-    """A few from each conversation, with one goal at most: what it takes up later is mostly a step of the first."""
+    """A few from each conversation, a sentence once, and only the first goal: a later one is mostly a step of it."""
     by_source: dict[str, list[Item]] = defaultdict(list)
-    for item in sorted(suggestions, key=_promise, reverse=True):
-        by_source[item.source].append(item)
+    for item in sorted(suggestions, key=lambda item: (-_promise(item), _KIND_RANKS.get(item.kind, 0), -item.score)):
+        if item.kind == "code" or not overlaps(item, by_source[item.source]):
+            by_source[item.source].append(item)
     best = []
     for items in by_source.values():
         best += sorted((item for item in items if item.kind == "goal"), key=lambda item: item.turns[:1])[:1]
-        best += [item for item in items if item.kind != "goal"][:_SUGGESTIONS]
+        others = [item for item in items if item.kind != "goal"]
+        best += [item for at, item in enumerate(others[:_SUGGESTIONS]) if at < _UNPROMISING or _promise(item) > 0]
     return best
 
 
 def _promise(item: Item) -> int:
-    """How much its wording says that it lasts."""
-    good = sum(says(item.text, name) for name in ("rule", "setup", "constraint", "standing"))
-    return good + bool(item.rejected) - sum(says(item.text, name) for name in ("order", "dangling", "unsettled"))
+    """How much its wording, or a model's judgement, says that it lasts."""
+    good = sum(says(item.text, name) for name in ("rule", "setup", "constraint", "standing", "wish"))
+    bad = sum(says(item.text, name) for name in ("order", "dangling", "unsettled", "trouble", "tweak"))
+    return good + bool(item.rejected) + (item.origin in ("model", "carried", "assistant")) - bad
 
 
 def _terms(item: Item) -> int:

@@ -1,33 +1,65 @@
 """The rules, limits and set-up that the person states outright, which the dialogue holds as plain sentences."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from bundles.model import Item, Kind
 from toffee_app.memory.rivals import claim_of, clash
 from toffee_app.memory.wording import pattern, says
 
-_MOST_CHARS = 200
+_MOST_CHARS, _MOST_CHOICE_CHARS = 200, 300
 _LEAST_WORDS = 4
 _MOST_IN_A_TURN = 3  # more come from a pasted prompt, a specification or an exercise
 
 
-def standing_statements(excerpts: Sequence[Item]) -> list[Item]:
+def own_sentences(items: Sequence[Item]) -> list[Item]:
+    """The person's sentences among the excerpts, in order and without markup, each as a likely decision."""
+    sentences = [
+        Item(
+            id=item.id,
+            kind="decision",
+            text=_plain(item.text),
+            source=item.source,
+            turns=item.turns,
+            passages=item.passages,
+            likely=True,
+        )
+        for item in items
+        if item.excerpt
+        and item.origin == "user"
+        and item.passages
+        and not (item.place and item.place.block is not None)
+    ]
+    return sorted(sentences, key=lambda item: (item.source, item.turns, item.passages[0].start))
+
+
+def choosing_sentences(items: Sequence[Item]) -> list[Item]:
+    """Those that may make or change a choice, whether or not the engine lists them."""
+    return [
+        item
+        for item in own_sentences(items)
+        if len(item.text) <= _MOST_CHOICE_CHARS
+        and (says(item.text, "standing", "plain_setup") or pattern("rivals", "change").search(item.text))
+        and not says(item.text, "unsettled", "trouble")
+    ]
+
+
+def standing_statements(items: Sequence[Item]) -> list[Item]:
     """They are sure, unless their turn gives the AI a part to play or holds many of them, or a later one disagrees."""
-    turns: dict[tuple[str, int], list[Item]] = {}
-    for excerpt in excerpts:
-        if excerpt.origin == "user" and excerpt.passages and not (excerpt.place and excerpt.place.block is not None):
-            turns.setdefault((excerpt.source, excerpt.passages[0].turn), []).append(excerpt)
+    said = own_sentences(items)
     found = []
-    for sentences in turns.values():
-        stated = list(_stated(sorted(sentences, key=lambda sentence: sentence.passages[0].start)))
-        is_doubtful = any(says(each.text, "role") for each in sentences)
+    for _, turn in groupby(said, lambda sentence: (sentence.source, sentence.turns)):
+        sentences = list(turn)
+        stated = list(_stated(sentences))
         for item in stated:
-            item.likely = item.likely or (is_doubtful and item.kind == "preference") or len(stated) > _MOST_IN_A_TURN
+            is_played = item.kind == "preference" and any(says(each.text, "role") for each in sentences)
+            item.likely = item.likely or is_played or len(stated) > _MOST_IN_A_TURN or _is_reopened(item, said)
         found += stated
-    said = [sentence for sentences in turns.values() for sentence in sentences]
-    for item in found:
-        item.likely = item.likely or _is_reopened(item, said)
     return found
+
+
+def _plain(text: str) -> str:
+    return pattern("memory", "lead_in").sub("", " ".join(text.replace("**", "").replace("\u200b", "").split()))
 
 
 def _is_reopened(item: Item, said: list[Item]) -> bool:
@@ -39,9 +71,7 @@ def _is_reopened(item: Item, said: list[Item]) -> bool:
 def _stated(sentences: list[Item]) -> Iterator[Item]:
     last: Item | None = None
     for sentence in sentences:
-        text = pattern("memory", "lead_in").sub(
-            "", " ".join(sentence.text.replace("**", "").replace("\u200b", "").split())
-        )
+        text = sentence.text
         if last and text.lower().startswith("it ") and _kind_of(f"The project {text[3:]}") == "fact":
             last.text, last.passages = f"{last.text} {text}", [*last.passages, *sentence.passages]
         elif kind := _kind_of(text):

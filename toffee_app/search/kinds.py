@@ -13,7 +13,7 @@ from toffee_app.search.snapshot import Mask, Snapshot
 from toffee_app.search.stored_items import StoredItem
 
 _CHOICES = ("decision", "preference", "fact")
-_LIKELY_SHARE = 0.8  # of an item's fit, if it is not sure
+_SURE_BONUS = 0.3  # beside the item's cosine with the query
 _CHANGE_SHARE = 0.7  # of a hit's score, which a change of mind that names no rival needs to rise above it
 _COMPARED_ITEMS = 20  # of one exchange
 _COMPARED_PLACES = 30
@@ -27,11 +27,13 @@ def best_of_kind(
 
     def with_items(place: Place, items: list[StoredItem]) -> Place:
         fits = [
-            float(embed(" ".join([item.text, *item.rejected])) @ subject) * (_LIKELY_SHARE if item.likely else 1)
+            float(embed(" ".join([item.text, *item.rejected])) @ subject) + _SURE_BONUS * (not item.likely)
             for item in items[:_COMPARED_ITEMS]
         ]
         best_first = [items[at] for at in sorted(range(len(fits)), key=lambda at: -fits[at])]
-        return place._replace(score=place.score + max(fits), items=[*best_first, *items[_COMPARED_ITEMS:]])
+        return place._replace(
+            score=place.score + max(fits), items=[*best_first, *items[_COMPARED_ITEMS:]]
+        )
 
     stored = stored_items.load(connection, kind, [place.exchange for place in places])
     found = sorted((with_items(place, stored[place.exchange]) for place in places), key=lambda place: -place.score)

@@ -74,10 +74,10 @@ class Searcher:
             places = finder.best(allowed, limit)
             if kind := filters.kind or query.kind:
                 found = finder.of_kind(kind, allowed, limit, _KIND_SHARE * places[0].score if places else 0)
-                # A kind that was only read from the query's wording puts its hits first, and hides no others.
+                # A kind that was only read from the query's wording favours its hits, and hides no others.
                 taken = {place.exchange for place in found}
                 others = [] if filters.kind or not query.words else [p for p in places if p.exchange not in taken]
-                places = found + others
+                places = sorted(found + others, key=lambda place: -place.score)
             return [self._hit(connection, place, query) for place in places[:limit]]
 
     def about(self, text: str, limit: int = 8, filters: Filters = _ANY) -> list[Entry]:

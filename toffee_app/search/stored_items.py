@@ -14,6 +14,8 @@ from parsers.model import Conversation
 from pipeline.errors import PipelineError
 from toffee_app.library.store import Library
 from toffee_app.memory.conflicts import clashes
+from toffee_app.memory.selection import overlaps
+from toffee_app.memory.standing import choosing_sentences
 
 _MOST_CHARS = 1000
 
@@ -36,14 +38,21 @@ def extract(library: Library, conversation: Conversation, first_turns: dict[int,
         found = Review([conversation], library, weights={}).items
     except PipelineError:  # such as a conversation with nothing said in it
         return []
-    items = sorted((item for item in found if item.turns and not item.excerpt), key=lambda item: max(item.turns))
+    listed = [item for item in found if item.turns and not item.excerpt]
+    # The engine lists what probably stands, so one side of a change of mind may be missing.
+    decisions = [item for item in listed if item.kind == "decision"]
+    remarks = [item for item in choosing_sentences(found) if not overlaps(item, decisions)]
+    items = sorted([*listed, *remarks], key=lambda item: max(item.turns))
     ids, starts = list(first_turns), list(first_turns.values())
     exchange_of = {item.id: ids[bisect_right(starts, max(item.turns)) - 1] for item in items}
+    unlisted = {item.id for item in remarks}
     changes = {
         earlier.id: (later, clash)
-        for earlier, later, clash in clashes(items)
+        for earlier, later, clash in clashes([item for item in items if item.kind in ("decision", "preference")])
         if earlier.kind == later.kind and exchange_of[earlier.id] != exchange_of[later.id]
+        if clash == "replaces" or later.rejected or unlisted.isdisjoint((earlier.id, later.id))
     }
+    unlisted -= {*changes, *(later.id for later, _ in changes.values())}
 
     def stored(item: Item) -> StoredItem:
         later, clash = changes.get(item.id, (None, None))
@@ -57,7 +66,7 @@ def extract(library: Library, conversation: Conversation, first_turns: dict[int,
             changed_in=exchange_of.get(item.superseded_by or (later.id if later else ""), 0),
         )
 
-    return [stored(item) for item in items]
+    return [stored(item) for item in items if item.id not in unlisted]
 
 
 def save(connection: sqlite3.Connection, conversation_id: str, items: Sequence[StoredItem]) -> None:

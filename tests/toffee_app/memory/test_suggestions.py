@@ -128,3 +128,12 @@ def test_words_dropped_or_hidden_after_a_feed_leave_memory():
         assert ("Zanzibar" in after, "Quokkahost" in after) == (False, False)
         feeding.feed_reviews("shop", [review])
         assert "Zanzibar" not in store.memory_path().read_text(encoding="utf-8")
+
+
+def test_a_passing_remark_that_overturns_a_line_is_not_missed():
+    say("Use Heroku for hosting")
+    later = chat(
+        "Always use type hints. Add a page, and note that we switched from Heroku to Hetzner.", "Fine.", id="b"
+    )
+    feeding.feed("shop", [later])
+    assert "Use Heroku for hosting (CONFLICT" in shown()
