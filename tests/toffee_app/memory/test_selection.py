@@ -105,8 +105,12 @@ def test_what_a_model_could_not_support_waits():
     assert [each.likely for each in lasting([item])] == SUGGESTED
 
 
-@pytest.mark.parametrize(("reply", "fate"), [("Great, let's go with that schema.", KEPT), ("Name a colour.", SUGGESTED)])
+@pytest.mark.parametrize(
+    ("reply", "fate"), [("Great, let's go with that schema.", KEPT), ("Name a colour.", SUGGESTED)]
+)
 def test_a_proposed_schema_goes_in_once_it_is_taken_up(reply, fate):
-    schema = "```sql\nCREATE TABLE loans (\n  id INT PRIMARY KEY,\n  due DATE NOT NULL,\n  title TEXT\n);\n```"
+    schema = (
+        "Here is `schema.sql`:\n\n```sql\nCREATE TABLE loans (\n  id INT PRIMARY KEY,\n  due DATE NOT NULL\n);\n```"
+    )
     review = Review([chat("Design a table for lent books.", schema, reply, "Fine.")])
     assert [item.likely for item in lasting(review.items) if item.kind == "code"] == fate
