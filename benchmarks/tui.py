@@ -122,7 +122,7 @@ def main(count):
     terminal.close()
 
     terminal = Terminal("long")
-    print(f"review of {len(long.turns)} turns open after {terminal.wait_for('key names'):.2f} s")
+    print(f"review of {len(long.turns)} turns open after {terminal.wait_for('prompts whole'):.2f} s")
     report("move in the review", terminal, "j" * 20)
     terminal.press("g")
     terminal.press("j")

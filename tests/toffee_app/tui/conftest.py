@@ -44,7 +44,7 @@ def empty_library():
 @pytest.fixture
 def library(empty_library, monkeypatch):
     """Three conversations, whose items are fixed."""
-    monkeypatch.setattr("toffee_app.review.session.extract", fixed.extract)
+    monkeypatch.setattr("toffee_app.review.reading.extract", fixed.extract)
     empty_library.add([fixed.SHOP, fixed.GARDEN, fixed.TRIP])
     return empty_library
 

@@ -4,13 +4,12 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from bundles.model import Item, Passage, Source, item_id
-from bundles.redact import redact
+from bundles.model import Item, Passage, item_id
 from parsers.model import Conversation, Turn
-from pipeline.draft import Draft
-from pipeline.text.cues import lexicon_for
+from pipeline import run
 
 SECRET = "sk-ant-" + "api03-" + "Zq8vT2mK9xW4rB7n" * 5
+WORTHLESS = ("Both are quick to set up.", "Floats can round badly.")
 OLD_CODE = "def total(order):\n    return sum(line.price for line in order.lines)"
 NEW_CODE = "def total(order):\n    return sum(line.price * line.count for line in order.lines)"
 
@@ -42,47 +41,41 @@ TRIP = conversation(
 
 
 def _shop_items(found):
+    def work(code, turn, **fields):
+        quote = f"```python\n{code}\n```"
+        return found("code", code, turn, quote, name="orders.py", language="python", origin="assistant", **fields)
+
     postgres = found("decision", "Switch to PostgreSQL", 4, "switch to PostgreSQL, because payments need transactions.")
-    code = found("code", NEW_CODE, 5, label="orders.py", language="python", origin="assistant")
+    code = work(NEW_CODE, 5)
     return [
         replace(postgres, rejected=["MongoDB", "a spreadsheet"], reason="payments need transactions"),
         found("decision", "Use MongoDB.", 2, status="superseded", superseded_by=postgres.id),
+        found("decision", "Count quantities", 4, "That ignores quantities.", likely=True, score=0.4),
+        found("decision", "Open at six → early shift", 4, "We open at six.", likely=True, score=0.6),
         found("goal", "I am building an order system for my bakery.", 0),
         found("preference", "Always use type hints.", 0),
         found("open", "Refunds are still to be designed.", 5, origin="assistant"),
         code,
-        found(
-            "code",
-            OLD_CODE,
-            3,
-            label="orders.py",
-            language="python",
-            origin="assistant",
-            status="superseded",
-            superseded_by=code.id,
-        ),
-        found("fact", "Floats can round badly.", 3, origin="assistant", score=0.0),
-        found("fact", "Both are quick to set up.", 1, origin="assistant", score=0.0),
-        found("entity", "orders.py", 3, label="file", origin="assistant"),
+        work(OLD_CODE, 3, status="superseded", superseded_by=code.id),
+        found("fact", "Floats can round badly.", 3, origin="assistant", likely=True, score=0.3),
+        found("entity", "orders.py", 3, type="file", origin="assistant"),
     ]
 
 
-def extract(original, *, model=None, **options):
-    """In place of `pipeline.run.extract`. Any conversation but the shop's gives its first message as a fact."""
-    cleaned = [redact(turn.content) for turn in original.turns]
-    shown = replace(original, turns=[replace(t, content=c[0]) for t, c in zip(original.turns, cleaned, strict=True)])
+def extract(view, *, model=None, **options):
+    """In place of `pipeline.run.extract`. The dialogue is the engine's, with fixed scores; only the shop has more."""
+    draft = run.extract(view, **options)
+    shown = draft.conversation
 
     def found(kind, text, turn, quote="", **fields):
         start = shown.turns[turn].content.index(quote or text)
         passages = [Passage(turn, start, start + len(quote or text))]
-        fields = {"score": 1.0, "source": shown.id, "turns": [turn], "passages": passages} | fields
+        fields = {"score": 3.0, "source": shown.id, "turns": [turn], "passages": passages} | fields
         return Item(id=item_id(shown.id, kind, text), kind=kind, text=text, **fields)
 
-    return Draft(
-        shown,
-        Source(id=shown.id, platform=shown.platform, title=shown.title, tokens=4000, updated=shown.updated),
-        lexicon_for(turn.content for turn in shown.turns),
-        range(len(shown.turns)),
-        redactions=[kind for _, kinds in cleaned for kind in kinds],
-        items=_shop_items(found) if shown.id == SHOP.id else [found("fact", shown.turns[0].content, 0)],
-    )
+    def worth(excerpt):
+        return 0.0 if excerpt.text in WORTHLESS else 0.9 if excerpt.speaker == "user" else 0.5
+
+    statements = [item for item in _shop_items(found) if item.turns[0] in draft.turns] if shown.id == SHOP.id else []
+    draft.items = statements + [replace(item, score=worth(item), needs=[]) for item in draft.items if item.excerpt]
+    return draft

@@ -13,28 +13,45 @@ HOSTILE = "[red]a[/red] [/] [@click=app.quit]b[/] \x1b[2J\x1b]0;title\x07 \x9b31
 
 @pytest.mark.anyio
 async def test_keys_are_remapped_by_id_and_the_help_and_palette_follow(library):
-    settings.save(keys={"review.drop": "x"})
+    settings.save(keys={"review.drop": "z"})
     async with using(library, "shop") as person:
         await person.press("d")
         assert library.edits.of(fixed.SHOP) == []
-        await person.press("x")
-        await person.sees("✕ Switch to PostgreSQL", "x Drop")
-        await person.press("question_mark")
-        await person.sees("x        Leave this item out")
+        await person.press("z")
+        await person.sees("✕ Switch to PostgreSQL", "z Drop")
+        await person.press("question_mark", "G")
+        await person.sees("z        Keep these words out")
         await person.press("escape", "ctrl+p", *"undo")
         await person.sees("Take back the last edit (u)")
         await person.press("enter")
         await person.sees("● Switch to PostgreSQL")
         await person.press("ctrl+t")
     assert settings.load().theme == "light"
-    assert settings.load().keys == {"review.drop": "x"}
+    assert settings.load().keys == {"review.drop": "z"}
 
 
 @pytest.mark.anyio
 async def test_a_conversation_is_never_read_as_markup_or_escapes(library):
     library.add([fixed.conversation("odd", HOSTILE, "claude", 20, HOSTILE, HOSTILE)])
     async with using(library) as person:
-        journey = ("d", "escape", "enter", "enter", "escape", "e", "escape", "p", "u", "h", "c", "4", "2")
+        journey = (
+            "d",
+            "escape",
+            "enter",
+            "a",
+            "a",
+            "enter",
+            "enter",
+            "escape",
+            "e",
+            "escape",
+            "p",
+            "u",
+            "h",
+            "c",
+            "4",
+            "2",
+        )
         for key in journey:
             await person.press(key)
             await person.sees("[red]a[/red]")
@@ -44,8 +61,8 @@ async def test_a_conversation_is_never_read_as_markup_or_escapes(library):
 @pytest.mark.anyio
 async def test_the_footer_shows_as_many_keys_as_fit_and_always_the_help(library):
     async with using(library, "shop") as person:
-        await person.sees("b Budget", "? Help", "q Quit")
-        for width, keys in ((80, "c Copy  h Hand over  ? Help"), (40, "t Kind  ? Help")):
+        await person.sees("u Undo", "? Help")
+        for width, keys in ((80, "c Copy  h Hand over  ? Help"), (40, "e Edit  ? Help")):
             await person.pilot.resize_terminal(width, 24)
             await person.sees(keys)
             assert person.screen_text.rstrip().endswith(keys)

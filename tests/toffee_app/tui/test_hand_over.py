@@ -2,7 +2,6 @@ import pytest
 
 from bundles.render import render
 from bundles.tokens import count_tokens
-from tests.chats import chat
 from tests.toffee_app.tui.driving import using
 from toffee_app.keys import bundle_files
 from toffee_app.review import feedback
@@ -18,18 +17,34 @@ async def test_the_text_shown_is_the_text_copied_and_saved(library, copied, tmp_
         await person.click("Claude")
         await person.press("b", "3", "enter")
         await person.sees("cannot hold")
-        await person.fill("130")
+        await person.fill("230")
         await person.press("enter", "c", "s", "enter")
         await person.sees("Signed and saved")
         shown = person.app.screen.query_one(Pager).text.plain
         await person.press("s", "enter")
         await person.sees("Replace the file?")
         await person.press("escape", "escape")
-        await person.sees("/ 130 tokens")
+        await person.sees("What carries over")
     saved = bundle_files.load(tmp_path / "orders-for-the-bakery.toffee")
     assert copied == [shown] == [render(saved)]
     assert saved.target == "claude"
-    assert count_tokens(shown) <= 130
+    assert count_tokens(shown) <= 230
+    assert saved.budget == 230
+
+
+async def test_the_text_alone_is_saved_but_never_over_an_imported_file(empty_library, copied, tmp_path):
+    (source := tmp_path / "chat.md").write_text(said := "User: Is rye dense?\n\nAssistant: Quite.\n")
+    async with using(empty_library, source) as person:
+        await person.press("h", "c")
+        for name, outcome in (("chat.md", "is also the input"), ("out.md", "Saved the text")):
+            await person.press("s")
+            await person.fill(name)
+            await person.press("enter")
+            await person.sees(outcome)
+        await person.press("right", "c")
+        await person.sees("tokens for ChatGPT")
+        assert "key" not in person.screen_text
+    assert (source.read_text(), (tmp_path / "out.md").read_text("utf-8")) == (said, f"{copied[0]}\n")
 
 
 async def test_a_past_bundle_shows_whether_its_signature_holds(library, copied):
@@ -55,19 +70,6 @@ async def test_a_sealed_file_opens_with_its_passphrase(library, tmp_path):
         await person.fill("warm rye loaves")
         await person.press("enter")
         await person.sees("The signature holds", "PostgreSQL")
-
-
-async def test_the_check_names_a_dropped_decision(empty_library, copied):
-    empty_library.add([chat("We decided to use PostgreSQL for the orders database.", "Ok.")])
-    review = Review.open(empty_library, ["chat"])
-    for item in review.items:
-        review.drop(item.id)
-    async with using(empty_library, "chat") as person:
-        await person.press("h", "v")
-        await person.sees("✕ Failed", "missing: [0]", "Answers")
-        await person.press("c")
-    assert "____" in copied[0]
-    assert "PostgreSQL" not in copied[0]
 
 
 async def test_a_rating_moves_the_weights_until_they_are_reset(library):

@@ -19,7 +19,7 @@ def highlighted(person):
 
 
 def tokens(person):
-    return person.app.screen.query_one(Meter).handoff.measures.tokens_out
+    return person.app.screen.query_one(Meter).handoff.figures.tokens_out
 
 
 async def test_each_row_shows_its_source(library):
@@ -41,14 +41,14 @@ async def test_each_row_shows_its_source(library):
 
 async def test_edits_reach_the_clipboard_outlive_the_app_and_apply_to_pack(library, copied, toffee):
     async with using(library, "shop") as person:
-        await person.press("e", *", 16", "tab")
+        await person.press("e", *", 16", "tab", "tab", "right", "shift+tab")
         await person.fill("Redis; MySQL")
         await person.press("enter")
         await person.go_to("Refunds")
         before = tokens(person)
         await person.press("d")
         await person.until(lambda: tokens(person) < before)
-        await person.go_to("2 more, left out")
+        await person.go_to("1 more, not stated")
         await person.press("enter")
         await person.go_to("Floats")
         await person.press("p", "t", "5", "c")
@@ -63,7 +63,51 @@ async def test_edits_reach_the_clipboard_outlive_the_app_and_apply_to_pack(libra
         await person.sees("✕ Refunds", "◆ Floats can round badly.", "PostgreSQL, 16")
         await person.press("u", "u", "u", "c")
     assert "Refunds are still" in copied[1]
-    assert "Floats" not in copied[1]
+    assert "dead_end" not in Review.open(library, ["shop"]).by_kind()
+
+
+async def test_guesses_are_settled_with_one_key_each_and_only_the_confirmed_are_stated(library, copied):
+    async with using(library, "shop", size=(80, 24)) as person:
+        await person.sees("? Open at six", "→ early shift", "? Count quantities")
+        await person.go_to("Open at six")
+        await person.press("c", "x", "y", "c")
+        await person.sees("– Open at six", "✓ Count quantities")
+        await person.press("y", "c")
+    assert ["DECIDED: Count quantities" in text for text in copied] == [False, True, False]
+    assert "early shift" not in copied[1]
+    assert "We open at six." in copied[1]  # a dismissal leaves the dialogue alone
+
+
+async def test_rewording_clears_the_old_reason(library, copied):
+    async with using(library, "shop") as person:
+        await person.press("e", *" later")
+        await person.sees("brings back: payments need transactions")
+        await person.press("enter", "c")
+    assert "DECIDED: Switch to PostgreSQL later\n" in copied[0]
+
+
+async def test_a_note_a_goal_and_the_next_step_are_typed(library, copied, toffee):
+    async with using(library, "shop") as person:
+        for keys, text in ((("o", "1"), "The oven is gas."), (("o", "2"), "Open in May."), ("n", "Design refunds")):
+            await person.press(*keys)
+            await person.fill(text)
+            await person.press("enter")
+        await person.sees("◆ Open in May.", "Next: Design refunds")
+        await person.press("c")
+    assert all(text in copied[0] for text in ("The oven is gas.", "Open in May.", "Design refunds"))
+    assert toffee("pack", "shop").stdout.rstrip("\n") == copied[0]
+
+
+async def test_a_focus_and_a_range_give_what_the_command_gives(library, copied, toffee):
+    async with using(library, "shop") as person:
+        await person.press("f", *"refunds", "tab", *"9:", "enter")
+        await person.sees("holds no turns")
+        await person.fill("4:")
+        await person.press("enter")
+        await person.sees("turns 4: · focus: refunds")
+        await person.press("c")
+    assert "type hints" not in copied[0]
+    assert toffee("pack", "shop", "--turns", "4:", "--focus", "refunds").stdout.rstrip("\n") == copied[0]
 
 
 async def test_a_copy_right_after_a_drop_lacks_the_item(library, copied):
@@ -77,15 +121,15 @@ async def test_a_copy_right_after_a_drop_lacks_the_item(library, copied):
 async def test_a_missed_passage_becomes_an_item_by_keys_or_mouse(library, copied):
     async with using(library, "shop") as person:
         await person.press("a", "j")
-        await person.sees("enter adds")
         await person.press("enter")
         await person.sees("Add “We open at six.” as")
         await person.press("3")
         await person.sees("◆ We open at six.")
         await person.click("You could keep")
         await person.press("J", "a", "enter", "c")
+    added = [(item.kind, item.text[-27:]) for item in Review.open(library, ["shop"]).items if item.pinned]
+    assert added == [("preference", "We open at six."), ("fact", ". Both are quick to set up.")]
     assert "We open at six." in copied[0]
-    assert "in a spreadsheet. Both are quick to set up." in copied[0]
 
 
 async def test_earlier_versions_are_listed_newest_first(library, monkeypatch):
@@ -95,7 +139,7 @@ async def test_earlier_versions_are_listed_newest_first(library, monkeypatch):
         draft.items.insert(0, replace(old, id="first", text="def total(): ...", turns=[1], passages=[]))
         return draft
 
-    monkeypatch.setattr("toffee_app.review.session.extract", with_a_first_draft)
+    monkeypatch.setattr("toffee_app.review.reading.extract", with_a_first_draft)
     async with using(library, "shop") as person:
         await person.go_to("2 earlier versions")
         await person.press("enter")
@@ -104,7 +148,7 @@ async def test_earlier_versions_are_listed_newest_first(library, monkeypatch):
 
 
 async def test_jumping_to_a_section_shows_its_items(library):
-    async with using(library, "shop", size=(80, 12)) as person:
+    async with using(library, "shop", size=(80, 13)) as person:
         await person.press("]", "]", "]")
         await person.sees("Still open", "Refunds are still", "Latest work")
 
@@ -117,16 +161,16 @@ async def test_a_replaced_decision_can_be_reinstated(library, copied):
 
 async def test_an_edit_that_no_longer_matches_is_shown_until_it_is_dropped(library, monkeypatch):
     review = Review.open(library, ["shop"])
-    review.pin(review.by_kind()["open"][0].id)
+    review.reinstate(next(item.id for item in review.items if item.text == "Use MongoDB." and item.superseded_by))
 
-    def without_open_items(conversation, **options):
+    def without_decisions(conversation, **options):
         draft = fixed.extract(conversation)
-        draft.items = [item for item in draft.items if item.kind != "open"]
+        draft.items = [item for item in draft.items if item.kind != "decision"]
         return draft
 
-    monkeypatch.setattr("toffee_app.review.session.extract", without_open_items)
+    monkeypatch.setattr("toffee_app.review.reading.extract", without_decisions)
     async with using(library, "shop") as person:
-        await person.go_to("pin: Refunds")
+        await person.go_to("reinstate: Use MongoDB")
         await person.sees("Edits that no longer match")
         await person.press("d")
         await person.stops_seeing("no longer match")
@@ -143,14 +187,14 @@ async def test_marked_conversations_make_one_bundle_and_their_conflict_is_shown(
         await person.press("j")
         await person.sees("Chat 2: Monday")
         await person.press("c")
-    assert "PostgreSQL" in copied[0]
-    assert "use MongoDB" not in copied[0]
+    assert [line for line in copied[0].splitlines() if "DECIDED" in line and "PostgreSQL" not in line] == []
+    assert "DECIDED" in copied[0]
 
 
 async def test_keys_pressed_while_the_engine_runs_do_nothing(library, monkeypatch):
     go_on = threading.Event()
     monkeypatch.setattr(
-        "toffee_app.review.session.extract", lambda chat, **_: go_on.wait(PATIENCE) and fixed.extract(chat)
+        "toffee_app.review.reading.extract", lambda chat, **_: go_on.wait(PATIENCE) and fixed.extract(chat)
     )
     async with using(library) as person:
         await person.pilot.press("enter", "j", "d", "c")

@@ -50,7 +50,7 @@ async def test_a_review_feeds_a_memory_that_can_be_changed_and_copied(library, c
         await person.press("enter", "3")
         await person.sees("bakery", "● Switch to PostgreSQL", "Always use type hints.")
         await person.press("enter")
-        while person.app.screen.focused.current.item.kind != "decision":
+        while person.app.screen.focused.current.item.text != "Switch to PostgreSQL":
             await person.press("down")
         await person.press("e", *" 16", "enter")
         await person.sees("● Switch to PostgreSQL 16", "was: Switch to PostgreSQL")

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from bundles.model import Bundle
-from pipeline.stages.bundle import Measures
 from tests.toffee_app.tui import fixed
 from tests.toffee_app.tui.driving import Person
+from toffee_app.handoff.figures import Figures
 from toffee_app.handoff.outgoing import Handoff
 from toffee_app.review.session import Review
 from toffee_app.settings import Settings
@@ -25,11 +25,11 @@ End of hand-off."""
 
 @pytest.fixture(autouse=True)
 def fixed_text_and_figures(monkeypatch):
-    def of(bundle: Bundle):
-        return Handoff(bundle, TEXT, Measures(tokens_in=4000, tokens_out=640, entity_coverage=0.92, left_out=0))
+    def of(bundle: Bundle, notes=()):
+        return Handoff(bundle, TEXT, Figures(4000, 640, 3, 2, ["menu.md (turn 1)"], 1))
 
-    def bundle(review, budget, target):
-        items = [replace(item, selected=bool(item.score or item.pinned)) for item in review.items]
+    def bundle(review, budget, target, **options):
+        items = [replace(item, selected=bool(item.score or item.pinned)) for item in review.items if not item.likely]
         return Bundle(title=review.drafts[0].source.title, budget=budget, target=target, items=items)
 
     monkeypatch.setattr(Handoff, "of", of)
@@ -58,6 +58,7 @@ def test_start(snap_compare, empty_library):
     [
         pytest.param("light", (80, 24), ["space"], id="library"),
         pytest.param("dark", (80, 24), ["enter"], id="review"),
+        pytest.param("dark", (80, 24), ["enter", "tab", "[", "x", "j", "d"], id="cuts"),
         pytest.param("light", (120, 36), ["enter", "d", *"]]]]jp", "j", "enter", "j"], id="diff"),
         pytest.param("dark", (80, 24), ["enter", "h"], id="hand-over"),
     ],

@@ -96,7 +96,7 @@ async def test_what_the_bookmark_saves_opens_by_itself_but_not_over_a_dialog(emp
         await person.sees("Earlier.json")
         await person.press("b")
         await person.sees("Drag the button")
-        await person.press("p")
+        await person.press("f")
         download("Glazes")
         await person.pilot.pause(0.2)
         assert empty_library.entries() == []

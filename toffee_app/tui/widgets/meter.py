@@ -21,7 +21,7 @@ class Meter(Widget):
         if self.handoff is None:
             return Text()
         figures = self.handoff.figures
-        text = Text.assemble((f" {figures.tokens_out:,}", "bold"), (f" of {figures.tokens_in:,} tokens", MUTED))
+        text = Text.assemble((f" {figures.tokens_out:,}", "bold"), (f" tokens from {figures.tokens_in:,}", MUTED))
         if figures.prompts:
             whole = f"{figures.prompts_whole:,} of {figures.prompts:,}"
             text += Text.assemble("   ", (whole, "bold"), (" prompts whole", MUTED))
