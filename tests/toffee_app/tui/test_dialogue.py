@@ -1,11 +1,16 @@
 """The conversation's pane in a review, and the transcript file."""
 
+import re
+
 import pytest
 
 from tests.toffee_app.tui import fixed
 from tests.toffee_app.tui.driving import using
 from toffee_app import settings
+from toffee_app.handoff.packing import Packing
+from toffee_app.handoff.sources import sample_export
 from toffee_app.memory import projects
+from toffee_app.tui.review.cuts import Cuts
 
 pytestmark = pytest.mark.anyio
 
@@ -20,6 +25,21 @@ def long_shop(library):
     library.add([fixed.conversation("shop", "Orders", "chatgpt", 14, *said)])
     settings.save(budget=900)
     return library
+
+
+@pytest.mark.parametrize("budget", [600, None])
+def test_what_is_shown_as_kept_is_in_the_text_and_what_is_dim_is_not(empty_library, budget):
+    empty_library.add(sample_export())
+    packing = Packing.open(empty_library, [empty_library.entries()[0].id], budget=budget)
+    handoff, [(source, view)] = packing.handoff(), packing.review.views.items()
+    cuts, seen = Cuts(packing.review, handoff.bundle), {"kept": [], "cut": []}
+    said = "\n".join(turn.content for turn in view.conversation.turns)
+    stated = "\n".join(f"{item.text} {item.outline}" for item in handoff.bundle.items if not item.excerpt)
+    for turn in view.conversation.turns:
+        for start, end, fate in cuts.shades(source, turn.index):
+            phrases = re.findall(r"[a-z]+(?: [a-z]+){5}", turn.content[start:end])
+            seen[fate] += [each in handoff.text for each in phrases if said.count(each) == 1 and each not in stated]
+    assert (set(seen["kept"]), set(seen["cut"])) == ({True}, {False})
 
 
 async def test_one_key_restores_a_cut_or_makes_one(long_shop, copied, toffee):

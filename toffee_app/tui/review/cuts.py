@@ -33,10 +33,10 @@ class Cuts:
     def shades(self, source: str, turn: int) -> list[Shade]:
         """They cover the turn: markup, such as a list's number, goes with the words on its line."""
         text = self._review.views[source].conversation.turns[turn].content
-        excerpts = [each for each in self._review.excerpts_in(Passage(turn, 0, len(text)), source) if each.place]
+        excerpts = self._review.excerpts_in(Passage(turn, 0, len(text)), source)
         starts: dict[int, Fate] = {0: "cut"}
         end = 0
-        for excerpt in excerpts:
+        for excerpt in sorted(excerpts, key=lambda each: each.passages[0].start):
             passage = excerpt.passages[0]
             starts[end and max(end, text.rfind("\n", 0, passage.start) + 1)] = self.fate(excerpt)
             end = passage.end
