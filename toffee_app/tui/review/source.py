@@ -66,6 +66,7 @@ class SourcePane(Vertical):
             self._show(review, self.chat or review.drafts[0].source.id, [])
         turns = item.turns if item else []
         place = f"turn{'s' * (len(turns) > 1)} {', '.join(map(str, turns[:4]))} · " if turns else ""
+        place = place or ("in no turn · " if item and item.origin == "model" else "")
         self._origin = f"{place}{ORIGINS[item.origin]}" if item else ""
         self._explain()
 

@@ -45,7 +45,7 @@ class HandOverScreen(BundlePage):
         yield TopBar("Hand over", self._handoff.bundle.title)
         yield Static(id="choices")
         yield Pager()
-        yield Static(classes="notice")
+        yield Pager(id="warnings")
         yield Meter()
         yield KeyBar()
 
@@ -89,8 +89,8 @@ class HandOverScreen(BundlePage):
         self.query_one("#choices", Static).update(choices)
         self.query_one(Pager).show(bundle_text(handoff.text))
         self.query_one(Meter).show(handoff)
-        notice = self.query_one(".notice", Static)
+        notice = self.query_one("#warnings", Pager)
         lacking = handoff.figures.work_left_out
         warnings = [*([f"Work left out: {', '.join(lacking)}."] if lacking else []), *handoff.warnings]
-        notice.update(plain("\n".join(warnings), ACCENT))
+        notice.show(plain("\n".join(warnings), ACCENT))
         notice.display = bool(warnings)
