@@ -14,7 +14,7 @@ from parsers.agents.wrapping import unwrapped, width_of
 from parsers.copied.labels import labels_in
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.text import whole
+from parsers.text import whole_plain
 
 _BANNER = re.compile(r"^ *+[╭│▐*][^\n]{0,40}?(?:Claude Code v\d|Welcome to Claude Code)", re.MULTILINE)
 _FIRST_MARK = re.compile(r"^[❯>⏺●✻][ \xa0]", re.MULTILINE)
@@ -24,7 +24,7 @@ _OWN_SIGN = re.compile(r"^⏺|⎿|ctrl\+[or] to expand|^✻ \w+ for \d", re.MULT
 _HEADING_CHARS = 400
 _LEAD_IN_CHARS = 50_000  # a copy from the terminal may start with other commands, or within a message
 _DIRECTORY = re.compile(r"(?:cwd: | {2})((?:~|/|[A-Z]:\\)[^\s│]*+(?: [^\s│]++)*+) *+(?:│|$)", re.MULTILINE)
-_RESULT = re.compile(r"^ {0,4}⎿[ \xa0]{0,2}(.*+(?:\n++(?: {4}.*+| *+$))*+)", re.MULTILINE)
+_RESULT = re.compile(r"^ {0,4}⎿ {0,2}(.*+(?:\n++(?: {4}.*+| *+$))*+)", re.MULTILINE)
 _CALL = re.compile(r"((?:[\w:.-]++ ){0,3}?[\w:.-]++|[^\n(]{1,80} \(MCP\))\((.*)\)\s*+(?:timeout: .*)?", re.DOTALL)
 _FOLDED = re.compile(
     r".{0,300}\(ctrl\+[or] to (?:expand|see all)\)"
@@ -55,7 +55,7 @@ def recognises(head: str) -> bool:
 
 
 def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
-    text = "\n".join(line.rstrip() for line in whole(stream).lstrip("\ufeff").split("\n"))
+    text = whole_plain(stream)
     if text.lstrip().startswith("```"):
         text = text.rstrip().removesuffix("```")
     prompt_mark = "❯" if "\n❯" in f"\n{text}" else ">"
@@ -63,7 +63,7 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     text = re.sub(rf"^─{{20,}}+\n{prompt_mark}.*+\n(?:  .*+\n)*+─{{20,}}+$(?:\n  .*+)*+", "", text, flags=re.MULTILINE)
     text = text.replace(")  ⎿", ")\n  ⎿")
     lead_in, *entries = re.split(
-        rf"^([{prompt_mark}⏺●!✻✽✶✳✢∴※]|═++|╭| ?▐)\ufe0f?(?:[ \xa0]|(?=[─▛])|$)", text, flags=re.MULTILINE
+        rf"^([{prompt_mark}⏺●!✻✽✶✳✢∴※]|═++|╭| ?▐)\ufe0f?(?: |(?=[─▛])|$)", text, flags=re.MULTILINE
     )
     directory = _DIRECTORY.search(f"{lead_in}{''.join(entries[:2]) if entries and entries[0][-1] in '╭▐' else ''}")
     steps, width = Steps(directory[1] if directory and "…" not in directory[1] else ""), width_of(text)

@@ -13,12 +13,12 @@ from parsers.agents.steps import Steps, text_of
 from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.text import whole
+from parsers.text import whole_plain
 from parsers.values import Record, first, seconds, string, table, tables
 
 _SIGN = "<environment_details>"
 _OPENING = re.compile(r"\s*+<(?:task|user_message|user_input|explicit_instructions)\b")
-_LABEL = re.compile(r"(?:\A[\s\ufeff]*+|^---\n\n)\*\*(User|Assistant):\*\*$", re.MULTILINE)
+_LABEL = re.compile(r"(?:\A[\s\ufeff]*+|^---\n\n)\*\*(User|Assistant):\*\* *+$", re.MULTILINE)
 _XML_CALL = re.compile(r"^<([a-z]{1,20}+(?:_[a-z]{1,20}+){1,4})>(?=\s*+<)(.*?)(?:</\1>|\Z)", re.MULTILINE | re.DOTALL)
 _LISTED_CALL = re.compile(r"^\[Tool Use: (\w++)\]$", re.MULTILINE)
 _LISTED_FIELD = re.compile(r"^(Result|Question|Follow_up|Response|Path|Command|Content|Diff|Cwd): ", re.MULTILINE)
@@ -58,12 +58,14 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
                     task.answer(string(block.get("text")))
                 elif block.get("type") == "tool_use":
                     task.call(string(block.get("name")), table(block.get("input")))
+                elif not injected.is_work(kind := string(block.get("type"))):
+                    task.answer(readable.unknown_block(kind, block, origin, in_answer=True))
     yield task.conversation()
 
 
 def read_markdown(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     task = _Task()
-    _, *sections = _LABEL.split(whole(stream))
+    _, *sections = _LABEL.split(whole_plain(stream))
     for speaker, section in zip(sections[::2], sections[1::2], strict=True):
         text = section.strip().removesuffix("---")
         if speaker == "User":

@@ -11,7 +11,7 @@ from parsers.agents.todos import checklist
 from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.text import whole
+from parsers.text import whole_plain
 from parsers.values import Record, first, seconds, string, table, tables
 
 _NOT_SAID = ("snapshot", "patch", "agent", "retry", "compaction", "subtask", "file")
@@ -117,7 +117,7 @@ def is_markdown(head: str) -> bool:
 
 
 def read_markdown(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
-    header, *sections = _SECTION.split(whole(stream))
+    header, *sections = _SECTION.split(whole_plain(stream))
     steps = Steps()
     if sections[:1] == ["Assistant"]:
         origin.lack("the start of the session, which opencode's Markdown export leaves out")

@@ -10,7 +10,7 @@ from parsers.agents.prompts import add_prompt
 from parsers.agents.steps import Steps
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.text import whole
+from parsers.text import whole_plain
 from parsers.values import seconds
 
 _LABEL = r"^_\*\*(User|Agent|Assistant)([^*\n]{0,200}+)\*\*_[ \t]*+$"
@@ -40,7 +40,7 @@ def recognises(head: str) -> bool:
 
 
 def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
-    text, steps = whole(stream), Steps()
+    text, steps = whole_plain(stream), Steps()
     labels = list(_labels(text))
     expansion = False
     for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):

@@ -264,3 +264,9 @@ def test_an_oversized_takeout_card_costs_only_itself(monkeypatch):
     big = card(f"Prompted {'x' * 5_000}<br>1 May 2026, 10:01:00 CET<br><p>Oak.</p>")
     assert said(big + FORMATS["takeout html"], warnings) == exchange(PROMPT, "Larch.")
     assert warnings == ["Skipped 1 prompt of over 10 MB with the answer."]
+
+
+@pytest.mark.parametrize("name", ["cline markdown", "opencode markdown", "specstory", "claude code screen"])
+def test_padding_and_colours_in_an_agents_text_export(name):
+    text = FORMATS[name].replace("\n", " \n").replace("Larch.", "\x1b[32mLarch.\x1b[0m")
+    assert said(text) == exchange(PROMPT, "Larch.")
