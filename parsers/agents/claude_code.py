@@ -173,7 +173,7 @@ def _from_person(record: Record) -> bool:
 
 def _typed(text: str) -> str:
     typed = injected.typed(text)
-    return "" if injected.is_built_in(typed) or text.startswith("<task-notification") else typed
+    return "" if injected.is_built_in(typed) else typed
 
 
 def _withdraw(queued: list[Turn], repeat: str) -> None:
