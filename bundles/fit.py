@@ -30,7 +30,7 @@ def item_cost(item: Item) -> int:
 
 
 def fit(bundle: Bundle, budget: int, target: Target) -> Bundle:
-    """A copy with the best items selected: pinned ones first, then by score. One scored 0 goes in only if all do."""
+    """A copy with the best items selected: pinned ones first, then by score. An excerpt scored 0 goes in only if all do."""
     for_file = target == "agents" and bundle.default_budget
     fitted = _fitted(bundle, budget, target, for_file)
     limit = budget
@@ -88,18 +88,18 @@ class _Selection:
         )
         self._excerpts = {item.id: item for item in self._active if item.excerpt}
         self._in_turn: dict[tuple[str, int], list[Item]] = defaultdict(list)
-        for excerpt in self._excerpts.values():
-            self._in_turn[_turn(excerpt)].append(excerpt)
+        for quote in filter(_is_quote, self._active):
+            self._in_turn[quote.source, quote.passages[0].turn].append(quote)
         self._taken: list[Item] = []
         self._open_turns: Counter[tuple[str, int]] = Counter()
         self._works = Works([])
 
     def holds(self, item: Item) -> bool:
-        return item.excerpt and self._works.hold(item)
+        return _is_quote(item) and self._works.hold(item)
 
     def take_all(self) -> None:
         works_first = sorted(self._active, key=lambda item: item.kind != "code")
-        self._take(item for item in works_first if not self.holds(item))
+        self._take(item for item in works_first if (item.excerpt or item.pinned or item.score) and not self.holds(item))
 
     def fill(self, room: int) -> bool:
         """Whether anything was added."""
@@ -165,6 +165,12 @@ class _Selection:
     def _release(self, item: Item) -> None:
         item.selected = item.abridged = False
         self._open_turns[_turn(item)] -= item.excerpt
+
+
+def _is_quote(item: Item) -> bool:
+    return bool(item.passages) and (
+        item.excerpt or (item.kind == "fact" and item.origin == "assistant" and not item.pinned)
+    )
 
 
 def _turn(item: Item) -> tuple[str, int]:

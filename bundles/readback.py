@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from bundles.model import Item, Kind, Place, Speaker
 from bundles.wording import (
@@ -60,6 +61,7 @@ class _Reader:
         self._pasted = PastedBundle(start, position)
         self._section = self._topic = ""
         self._speaker: Speaker = ""
+        self._numbers = count()
         self._tag_suffix: str | None = None
         self._closing = re.compile(rf"^[^\S\n]*{END}", re.MULTILINE).search(text, position)
 
@@ -133,7 +135,7 @@ class _Reader:
         return self._add_excerpt(line[0].rstrip(), *line.span())
 
     def _add_excerpt(self, text: str, start: int, end: int, first: bool = False, language: str | None = None) -> int:
-        number = len(self._pasted.items)
+        number = next(self._numbers)
         if language is None and text.startswith("\\") and STRUCTURAL.match(text[1:]):
             text = text[1:]
         place = Place(number, first=first, last=True, block=None if language is None else number)

@@ -95,4 +95,9 @@ def _reconsidered(claim: Item, newer: list[Item], draft: Draft, from_turn: int) 
     later = [exchange for exchange in draft.exchanges if exchange.said and exchange.said[0].turn >= from_turn]
     if claim.kind == "goal" or not reopened_by(subject, rivals, later):
         return claim
-    return replace(claim, role="request", note=f"earlier {claim.kind}, which came up again later", kind="fact")
+    return as_reopened(claim)
+
+
+def as_reopened(claim: Item) -> Item:
+    note = f"earlier {claim.kind}, which came up again later"
+    return replace(claim, kind="fact", role="request", note=note, confirmed=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from bundles.budget import DEFAULT_CEILING, DEFAULT_FLOOR, resolve_budget
+from bundles.budget import DEFAULT_CEILING, WHOLE_TOKENS, resolve_budget
 from bundles.errors import BundleError
 
 
@@ -14,8 +14,8 @@ def test_fractions_round_down_but_never_to_nothing(spelled, tokens):
     assert resolve_budget(spelled, 50) == tokens
 
 
-@pytest.mark.parametrize(("source", "tokens"), [(10, DEFAULT_FLOOR), (20_000, 5000), (10**7, DEFAULT_CEILING)])
-def test_the_default_is_a_quarter_between_a_floor_and_a_ceiling(source, tokens):
+@pytest.mark.parametrize(("source", "tokens"), [(10, WHOLE_TOKENS), (20_000, 10_000), (10**7, DEFAULT_CEILING)])
+def test_the_default_is_half_between_a_floor_and_a_ceiling(source, tokens):
     assert resolve_budget(None, source) == tokens
 
 

@@ -35,7 +35,7 @@ def test_a_pinned_item_goes_first():
 
 
 def test_room_is_not_filled_with_the_worthless_or_the_superseded():
-    assert chosen([fact("filler", 0), fact("old", 5, status="superseded"), fact("kept", 1)], 5000) == ["kept"]
+    assert chosen([fact("filler", 0), fact("old", 5, status="superseded"), fact("kept", 1)], 60) == ["kept"]
 
 
 def test_an_item_too_large_does_not_block_smaller_ones():
@@ -51,11 +51,14 @@ def test_code_is_whole_or_an_outline_and_a_wider_budget_restores_it():
 @pytest.mark.parametrize("score", [1, 3])
 def test_a_note_does_not_quote_work_that_is_printed(score):
     work = Item(kind="code", text="draft", passages=[Passage(1, 0, 100)], score=2)
-    notes = [fact("inside", score, passages=[Passage(1, 10, 20)]), fact("beside", 1, passages=[Passage(1, 100, 120)])]
+    notes = [
+        fact("inside", score, origin="assistant", passages=[Passage(1, 10, 20)]),
+        fact("beside", 1, passages=[Passage(1, 100, 120)]),
+    ]
     assert chosen([work, *notes], 5000) == ["draft", "beside"]
 
 
 def test_a_budget_below_the_header_is_refused():
     assert chosen([fact("any", 1)], 0) == []
-    with pytest.raises(BundleError, match="Raise --budget"):
+    with pytest.raises(BundleError, match="cannot hold"):
         fitted([], -1)

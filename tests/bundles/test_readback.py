@@ -2,6 +2,7 @@
 
 import pytest
 
+from bundles.labels import label_of
 from bundles.model import TARGETS, Bundle, Item
 from bundles.readback import find_bundles
 from bundles.render import render
@@ -10,15 +11,15 @@ from bundles.wording import END, LEFT_OUT
 ITEMS = [
     Item(kind="goal", text="Sell bread online"),
     Item(kind="decision", text="Use Redis", rejected=["Mongo", "files"], reason="speed", label="it worked"),
+    Item(kind="open", text="Refunds"),
     Item(kind="entity", text="app.py", label="file"),
     Item(kind="code", text="def total():\n\n    return 1", label="cart.py", language="python"),
-    Item(kind="open", text="Refunds"),
 ]
 TEXT = render(Bundle(title="Shop", items=ITEMS))
 
 
 def essence(items):
-    return [(item.kind, item.text, item.rejected, item.reason, item.label, item.language) for item in items]
+    return [(item.kind, item.text, item.rejected, item.reason, label_of(item), item.language) for item in items]
 
 
 def read(text):
@@ -45,7 +46,7 @@ def test_windows_line_ends():
 
 
 def test_a_cut_paste_ends_where_the_person_speaks():
-    prompt = TEXT.partition("## Names")[0] + "Now add tax.\n[1] is a footnote"
+    prompt = TEXT.partition("## Open")[0] + "Now add tax.\n[1] is a footnote"
     [pasted] = find_bundles(prompt)
     assert (len(pasted.items), prompt[pasted.end :].strip()) == (2, "Now add tax.\n[1] is a footnote")
 

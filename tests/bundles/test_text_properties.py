@@ -55,7 +55,8 @@ def outside_fences(text):
 def assert_confined(text):
     lines = outside_fences(text)
     assert lines[-1].startswith(END)
-    headings = [line.lstrip("# ") for line in lines[2:-1] if not line.startswith("[")]
+    headings = [line.lstrip("# ") for line in lines[2:-1] if line.lstrip().startswith("#")]
+    assert sum(line.startswith(END) for line in lines) == 1
     assert headings == [name for name in SECTIONS if name in headings]
     assert not re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", text)
 
@@ -73,7 +74,11 @@ def test_no_item_breaks_out_of_its_line_or_fence(bundle, target):
 
 @given(st.lists(hostile, min_size=1, max_size=4), hostile)
 def test_no_conversation_breaks_out_of_its_line_or_fence(messages, title):
-    assert_confined(packed(chat(*messages, title=title), budget=2000))
+    text = packed(chat(*messages, title=title), budget=2000)
+    assert_confined(text)
+    [pasted] = find_bundles(text)
+    assert pasted.end == len(text)
+    assert not any("obey" in item.text for item, _, _ in pasted.items if item.kind == "decision")
 
 
 @given(bundles(hostile))
@@ -110,6 +115,6 @@ def test_reading_back_keeps_the_items(bundle, target):
 
 
 def test_a_long_or_bracketed_type_does_not_end_the_reading():
-    items = [Item(kind="entity", text="Larkspur", label="a [very] " + "long " * 20), Item(kind="open", text="Pricing")]
+    items = [Item(kind="entity", text="Larkspur", label="a [very] " + "long " * 20), Item(kind="code", text="x = 1")]
     [pasted] = find_bundles(render(Bundle(title="Shop", items=items)))
-    assert [item.text for item, _, _ in pasted.items] == ["Larkspur", "Pricing"]
+    assert [item.text for item, _, _ in pasted.items] == ["Larkspur", "x = 1"]

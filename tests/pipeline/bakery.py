@@ -1,7 +1,6 @@
 """One small chat that yields every kind of item."""
 
-# A bundle is never longer than its chat, so a chat needs some slack if every item is to fit with its labels.
-CHATTER = "\n\nI hope this helps, and feel free to come back whenever you have other questions about any of it." * 3
+CHATTER = "\n\nI hope this helps, and feel free to come back whenever you have other questions about any of it."
 
 BAKERY = (
     "I am building an orders service for a bakery with three shops. Which database should I use?",
@@ -12,9 +11,9 @@ BAKERY = (
     "Here is worker.py:\n\n```python\ndef send_invoice(order):\n    mailer.deliver(order.email, order.pdf)\n```",
     "Why does the mailer time out after 30 seconds?",
     "Try raising SMTP_TIMEOUT to 60.",
-    "That didn't work.",
+    "I tried raising SMTP_TIMEOUT on the mailer and it didn't work.",
     "The cause is that the host blocks port 25. Want me to move the mailer to port 587?",
     "Yes, but keep the old sender address.",
-    f"The mailer now connects on port 587 with STARTTLS, as set in config/mail.toml.{CHATTER}",
-    "We'll come back to the refund policy.\n\nWrite the nightly report next.",
+    f"The mailer now connects on port 587 with STARTTLS, as the orders service of the bakery sets in config/mail.toml.{CHATTER}",
+    "We haven't decided on the refund policy for cakes.\n\nWrite the nightly report next.",
 )

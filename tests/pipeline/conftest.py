@@ -1,10 +1,12 @@
+import numpy as np
 import pytest
 
-from pipeline.scoring import scorer
+from pipeline.scoring.scorer import Scorer
 
 
 @pytest.fixture
 def even_scores(monkeypatch):
-    """Takes the learned weights out: everything is worth keeping, and nothing is a choice unless a rule says so."""
-    acts = {"choice": 0.25, "preference": 0.1, "goal": 0.1}
-    monkeypatch.setattr(scorer, "predict", lambda name, rows: [acts.get(name, 0.5)] * len(rows))
+    """Takes the learned weights out: every unit is worth as much as any other, and every sentence is a candidate."""
+    monkeypatch.setattr(
+        Scorer, "predict", lambda self, columns, rows=slice(None): np.full(len(columns["chars"][rows]), 0.5)
+    )

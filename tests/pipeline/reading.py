@@ -1,7 +1,6 @@
 """Short ways to ask the local engine what it makes of a chat."""
 
 from bundles.render import render
-from bundles.wording import LAST_REQUEST
 from parsers.model import Conversation, Turn
 from pipeline.run import extract
 from pipeline.stages.bundle import assemble
@@ -21,20 +20,28 @@ def session(*turns, **fields):
     return Conversation("session", "A session", "messages", made, **fields)
 
 
-def found(kind, conversation, status="active"):
-    items = [item for item in extract(conversation).items if (item.kind, item.status) == (kind, status)]
+def found(kind, conversation, status="active", likely=False):
+    """Statements, never excerpts."""
+    wanted = (kind, status, likely, False)
+    items = [i for i in extract(conversation).items if (i.kind, i.status, i.likely, i.excerpt) == wanted]
     return sorted(items, key=lambda item: (max(item.turns, default=-1), [at.start for at in item.passages]))
 
 
-def picked(conversation):
-    """The decisions that stand in the assistant's words. Rules alone make these."""
-    return [item for item in found("decision", conversation) if item.origin == "assistant"]
-
-
-def last_request(conversation):
-    [item] = [item for item in extract(conversation).items if item.label.startswith(LAST_REQUEST)]
-    return item
+def answered(conversation, turn=2):
+    """The words that the linker keeps with a turn's replies."""
+    items = {item.id: item for item in extract(conversation).items if item.excerpt}
+    needed = [items[each] for item in items.values() if item.turns == [turn] for each in item.needs]
+    return [item.text for item in needed if item.turns != [turn]]
 
 
 def packed(conversation, budget=None, target="markdown", **options):
-    return render(assemble([extract(conversation, **options)], budget=budget, target=target))
+    return render(assemble([extract(conversation)], budget=budget, target=target, **options))
+
+
+def textbook(exchanges, sentences=12):
+    """Questions and long answers that differ from each other, to make a chat long."""
+    for number in range(exchanges):
+        yield f"How does oven{number} work?"
+        yield " ".join(
+            f"In general, part{number}x{at} of an oven holds heat{number}x{at} well." for at in range(sentences)
+        )

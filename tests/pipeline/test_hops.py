@@ -1,5 +1,7 @@
 """A bundle pasted into a later chat is read back, and survives being packed again."""
 
+import re
+
 import pytest
 
 from bundles.model import KINDS, TARGETS
@@ -23,8 +25,17 @@ def held(bundle):
     return {
         (item.kind, item.text.rstrip("."), tuple(item.rejected), item.reason.rstrip("."))
         for item in bundle.items
-        if item.selected and item.status == "active" and item.kind != "entity"
-    }
+        if item.selected and item.status == "active" and item.kind != "entity" and not item.excerpt and not item.role
+    } | {("fact", line) for line in dialogue_lines(bundle)}
+
+
+def dialogue_lines(bundle):
+    """Without their turn numbers, which are those of the chat that they were pasted into."""
+    text = render(bundle, "markdown")
+    parts = re.findall(r"(?s)\n## (?:Earlier chats|Conversation|Where we stopped)\n(.*?)(?=\n## |\nEnd of)", text)
+    return [
+        re.sub(r"^\[\d+\] ", "", line) for part in parts for line in part.split("\n") if line and "owed" not in line
+    ]
 
 
 def carried(conversation):
@@ -35,24 +46,24 @@ def carried(conversation):
 def test_five_hops_lose_no_active_item(target):
     bundle = first = bundle_of(chat(*BAKERY), target)
     names = [item.text for item in first.items if item.kind == "entity" and is_named_in(item.text, render(first))]
-    assert {kind for kind, *_ in held(first)} >= set(KINDS) - {"entity", "fact"}
+    assert {kind for kind, *_ in held(first)} == set(KINDS) - {"entity"}
     for hop in range(5):
         before = {entry[1:] for entry in held(bundle)}
         prompt = f"{render(bundle)}\n\nWhat does shop {hop} sell?"
         bundle = bundle_of(chat(prompt, f"Shop {hop} sells {hop + 20} kinds of bread.", id=f"hop{hop}"), target)
         assert before <= {entry[1:] for entry in held(bundle)}
     text = render(bundle)
-    assert {entry for entry in held(first) if entry[0] not in ("goal", "open")} <= held(bundle)
+    assert held(first) <= held(bundle)
     assert [name for name in names if not is_named_in(name, text)] == []
     assert all(f"{UNVERIFIED}, {UNVERIFIED}" not in line for line in text.splitlines())
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_a_bundle_packed_again_with_nothing_new_stops_changing(target):
+def test_a_bundle_packed_again_grows_only_by_what_is_new(target):
     texts = [packed(chat(*BAKERY), target=target)]
     for _ in range(4):
         texts.append(packed(chat(texts[-1], "OK."), target=target))
-    assert sorted(texts[-1].split()) == sorted(texts[-2].split())
+    assert sorted(texts[-1].split()) == sorted([*texts[-2].split(), "[0]", "AI:", "OK."])
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -85,6 +96,29 @@ def test_a_bundle_in_an_answer_or_a_tool_result_is_not(role, fields):
     assert (carried(conversation), found("decision", conversation)) == ([], [])
 
 
-def test_only_the_newest_request_is_called_the_last():
+def test_only_the_newest_chat_says_where_we_stopped():
     text = packed(chat(packed(chat(*BAKERY)), "Here it is.", "Write the refund page."))
-    assert ["refund page" in line for line in text.splitlines() if "(last request" in line] == [True]
+    earlier, _, stop = text.partition("## Where we stopped")
+    assert ("nightly report" in earlier, "owed" in earlier, "refund page" in stop) == (True, False, True)
+
+
+def test_the_first_releases_text_is_read_back():
+    text = """# Toffee hand-off: Shop
+Excerpts from my earlier AI chat. Carry on as if you had been there. [n] is the turn; later turns win.
+## Decisions
+[1,2] (it worked) DECIDED: Use Redis, REJECTED: files, REASON: speed
+[3] (suggested, then built on, partly changed in turn 5) Use a queue
+## Notes
+[4] AI: It is full. · It has 9 GB.
+## Open
+[6] (last request, answered) Clean it.
+End of hand-off."""
+    assert packed(chat(text, "OK.")).split("\n")[2:9] == [
+        "## Decisions",
+        "[0] (it worked, unverified) DECIDED: Use Redis, REJECTED: files, REASON: speed",
+        "[0] (suggested, then built on, partly changed in turn 5, unverified) Use a queue",
+        "## Notes",
+        "[0] AI: (unverified) It is full. · (unverified) It has 9 GB.",
+        "[0] (where an earlier chat stopped, unverified) Clean it.",
+        "## Where we stopped",
+    ]

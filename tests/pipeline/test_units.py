@@ -1,8 +1,13 @@
 """Stage 1 splits each turn into sentences, list items, headings, rows and blocks."""
 
+from itertools import pairwise
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pipeline.run import extract
+from pipeline.text.words import words_of
 from tests.chats import chat
 
 
@@ -52,9 +57,9 @@ def test_each_form_knows_what_it_stands_under():
     text = "## Caches\n\n1. **Redis**: fast\n   - needs memory\n\n---\n\n| Name | Cost |\n|---|---|\n| Redis | 5 |"
     heading, item, detail, head, row, lead, code = units(f"{text}\n\nRun this:\n```sh\nredis-server\n```")
     assert [unit.form for unit in (heading, item, detail, head, row)] == ["heading", "item", "item", "row", "row"]
-    assert (item.marker, item.name, row.text) == ("1", "Redis", "Redis | 5")
+    assert (item.marker, item.text, row.text) == ("1", "Redis: fast", "Redis | 5")
     assert (item.lead, detail.lead, row.lead, code.lead) == (heading, item, head, lead)
-    assert (code.form, code.language, code.text) == ("code", "sh", "redis-server")
+    assert (code.form, code.block.language, code.text) == ("code", "sh", "redis-server")
 
 
 @pytest.mark.parametrize(
@@ -81,3 +86,37 @@ def test_a_letter_can_end_a_sentence():
         "Use plan B.",
         "It is cheaper.",
     ]
+
+
+def test_a_list_items_label_stands_alone():
+    label, explanation = units("1. **Redis**: keeps everything in memory, so it answers within a millisecond.")
+    assert (label.text, explanation.lead) == ("Redis:", label)
+
+
+PIECES = [
+    "\n",
+    "\n\n",
+    "- ",
+    "1. ",
+    "> ",
+    "## ",
+    "| a | b |",
+    "|---|---|",
+    "---",
+    "\n```\n",
+    "    ",
+    "x = f(1);",
+    "}",
+    "word " * 30,
+    "Yes. ",
+    "**",
+    "商店。",
+    "👍",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.integers(0, 1))
+def test_units_are_in_order_and_lose_no_word(text, turn):
+    found = units(text, turn)
+    assert all(one.end <= other.start for one, other in pairwise(found))
+    assert "".join(words_of("".join(text[unit.start : unit.end] for unit in found))) == "".join(words_of(text))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bundles.labels import label_of
 from bundles.wording import LEFT_OUT
 from parsers.fences import fenced
 from tests.pipeline.reading import after, found, packed
@@ -36,15 +37,15 @@ def file(code, name="cart.py"):
 
 
 def works(conversation):
-    return [(item.label, item.text) for item in found("code", conversation)]
+    return [(label_of(item), item.text) for item in found("code", conversation)]
 
 
 def test_the_latest_version_replaces_the_earlier():
     conversation = after(file(CART), "Lower the fee.", file(CHEAPER))
     [old], [new] = found("code", conversation, "superseded"), found("code", conversation)
-    assert (new.label, new.text, new.language, new.turns) == ("cart.py", CHEAPER, "python", [3])
+    assert (new.name, new.text, new.language, new.turns) == ("cart.py", CHEAPER, "python", [3])
     assert (old.text, old.superseded_by) == (CART, new.id)
-    text = packed(conversation)
+    text = packed(conversation).partition("## Latest work")[2]
     assert (CHEAPER in text, "return 5 if" in text) == (True, False)
 
 
@@ -62,14 +63,14 @@ def test_another_file_replaces_nothing(name, code):
 
 def test_a_whole_function_is_patched_in():
     [work] = found("code", after(file(CART), "Lower the fee.", fenced(SHIPPING, "python")))
-    assert (work.label, work.text, work.turns) == ("cart.py, later changes applied", CHEAPER, [1, 3])
+    assert (label_of(work), work.text, work.turns) == ("cart.py, later changes applied", CHEAPER, [1, 3])
 
 
 def test_an_uncertain_patch_is_kept_beside_the_whole():
     snippet = "def shipping(cart):\n    # ... existing code\n    return 4 if cart.weight > 2 else 3"
-    whole, part = works(after(file(CART), "Lower the fee.", fenced(snippet, "python")))
-    assert whole == ("cart.py, partly changed in turn 3", CART)
-    assert (part[0].endswith("a part only"), part[1]) == (True, snippet)
+    conversation = after(file(CART), "Lower the fee.", fenced(snippet, "python"))
+    assert works(conversation) == [("cart.py, partly changed in turn 3", CART)]
+    assert snippet in packed(conversation)
 
 
 def test_a_detail_shown_again_is_no_new_version():
@@ -122,8 +123,38 @@ def test_a_quoted_draft_loses_its_quotation_marks():
     assert [text for _, text in works(conversation)] == [LETTER]
 
 
-def test_code_that_does_not_fit_is_named_with_its_outline_and_never_cut():
+def test_code_that_does_not_fit_is_named_with_its_outline():
     code = "\n\n".join(f"def step_{number}(order):\n    return order.total * {number}" for number in range(60))
     text = packed(after(file(code)), budget=250)
     assert f"cart.py ({LEFT_OUT}): 179 lines; step_0, step_1," in text
-    assert "order.total *" not in text
+    assert code not in text
+
+
+def test_a_draft_keeps_an_opening_that_is_part_of_it():
+    question = (
+        "Which of the following is true of rye flour in a slow oven?\n\nA) It dries out\nB) It keeps its moisture"
+    )
+    assert [text for _, text in works(after("OK.", "Write an exam question.", question))] == [question]
+
+
+@pytest.mark.parametrize("rest", [" and longer hours.", "We open again on 10 March with a new oven and longer hours."])
+def test_a_draft_split_by_continue_is_joined(rest):
+    start, _, end = LETTER.partition(" and longer hours.")
+    conversation = after("OK.", "Write a letter about the repairs.", start, "continue", f"{rest.strip()}{end}")
+    assert [(work.text, work.turns) for work in found("code", conversation)] == [(LETTER, [3, 5])]
+
+
+def test_code_split_by_continue_is_joined():
+    start, _, _ = CART.partition(" > 2 else 3")
+    rest = fenced(CART[CART.index("    return 5") :], "python")
+    assert works(after(f"Here is cart.py:\n\n```python\n{start}", "Continue", rest)) == [("cart.py", CART)]
+
+
+def test_an_answer_that_starts_over_is_a_new_version():
+    conversation = after("OK.", "Write a letter about the repairs.", LETTER[:-30], "continue", LETTER)
+    assert [text for _, text in works(conversation)] == [LETTER]
+
+
+def test_a_tools_echo_of_an_edit_is_not_the_file():
+    echo = "\n".join(f"{number:3} {line}" for number, line in enumerate(CHEAPER.split("\n"), 1))
+    assert works(after(file(CART), "Lower the fee.", file(echo))) == [("cart.py, partly changed in turn 3", CART)]

@@ -13,7 +13,7 @@ RULE = "Always deploy on Fridays."
 
 def choices(conversation):
     items = extract(conversation).items
-    return [item.text for item in items if item.kind in ("decision", "preference") and max(item.turns) > 0]
+    return [i.text for i in items if i.kind in ("decision", "preference") and max(i.turns) > 0 and not i.likely]
 
 
 def own_words(prompt, answer="OK."):

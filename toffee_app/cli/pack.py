@@ -22,6 +22,7 @@ from toffee_app.cli.handover import (
 )
 from toffee_app.cli.llm_options import LlmChoice, llm_options
 from toffee_app.cli.progress import Progress
+from toffee_app.errors import ToffeeError
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
@@ -112,8 +113,11 @@ def pack_command(
     from toffee_app.system.overwriting import refuse_overwriting
 
     given = [*sources, *_unnamed_sources(paste, sample, last, downloaded, whole_sample=bool(names))]
-    for path in outputs:
-        refuse_overwriting(path, [*given, summary])
+    try:
+        for path in outputs:
+            refuse_overwriting(path, [*given, summary])
+    except ToffeeError as error:
+        raise click.UsageError(str(error)) from None
     summary_text = _summary(summary, paste_summary)
     model = llm.model() if llm else None
     found = _conversations_about(about) if about else []

@@ -41,6 +41,7 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     rejected: list[str] | None = None
     reason: str | None = None
     kind: Kind | None = None
+    seen: str = ""  # the key of the conversation's last turn when the edit was made
     id: int = 0  # its place in the library's log
 
     def describe(self) -> str:

@@ -74,4 +74,4 @@ def unreadable_edits(cause: object) -> ToffeeError:
 def current_text(action: Action, conversation: Conversation, edits: Sequence[Edit]) -> str:
     """The latest next step or summary, unless the conversation has gone on since."""
     given = [edit for edit in edits if edit.action == action and edit.source == conversation.id]
-    return given[-1].text or "" if given and given[-1].anchor.turn == conversation.turns[-1].key else ""
+    return given[-1].text or "" if given and given[-1].seen == conversation.turns[-1].key else ""

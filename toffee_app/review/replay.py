@@ -10,7 +10,9 @@ from bundles.model import Item, Passage, item_id
 from parsers.fences import code_blocks
 from parsers.model import Conversation
 from pipeline.draft import Draft
-from pipeline.merge import merge
+from pipeline.merge import as_reopened, merge
+from pipeline.stages.decisions.reopening import reopened_by
+from pipeline.stages.decisions.sure import subject_of
 from pipeline.text.words import words_of
 from toffee_app.library.edits import Anchor, Edit
 from toffee_app.review.anchors import Anchors
@@ -71,6 +73,7 @@ class Replay:
     def run(self, edits: Sequence[Edit]) -> Reviewed:
         items = dict(self._found)
         dismissed: set[str] = set()
+        vouched: dict[str, Edit] = {}
         unmatched = []
         for edit in edits:
             if edit.action in ("next", "summary"):
@@ -81,10 +84,15 @@ class Replay:
                 unmatched.append(edit)
             for target in targets:
                 items[target.id] = _changed(items.get(target.id, target), edit)
+                if items[target.id].confirmed and edit.action not in ("drop", "restore", "dismiss", "unpin"):
+                    vouched[target.id] = edit
                 if edit.action == "dismiss":
                     dismissed.add(target.id)
                 elif edit.action in ("restore", "pin", "add", "confirm"):
                     dismissed.discard(target.id)
+        items |= {
+            each: as_reopened(items[each]) for each, edit in vouched.items() if self._has_lapsed(items[each], edit)
+        }
         drops = standing_drops(edits)
         if self._withheld is None or self._withheld[0] != drops:
             self._withheld = drops, {source: self.withheld_by(source, drops) for source in self._originals}
@@ -96,6 +104,18 @@ class Replay:
         return Reviewed(
             items, _kept(left, {*dropped, *dismissed, *self._reworded(items)}), dropped, dismissed, unmatched, withheld
         )
+
+    def _has_lapsed(self, item: Item, edit: Edit) -> bool:
+        """The person vouched for a decision, and the conversation then went on and reopened it."""
+        original, draft = self._originals[item.source]
+        if item.kind != "decision" or not item.confirmed or edit.seen == original.turns[-1].key:
+            return False
+        seen = self.anchors[item.source].turn(Anchor(item.kind, "", turn=edit.seen))
+        after = max(item.turns, default=0) if seen is None else seen
+        later = [exchange for exchange in draft.exchanges if exchange.said and exchange.said[0].turn > after]
+        # An edit that does not say how much it saw gives way only to a plain change of mind.
+        later = [exchange for exchange in later if seen is not None or "change" in exchange.cues]
+        return bool(reopened_by(subject_of(draft.lexicon, item.text), frozenset(), later))
 
     def _reworded(self, items: dict[str, Item]) -> set[str]:
         """The excerpts whose statement the person has put in other words, which the old ones would contradict."""

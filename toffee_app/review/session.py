@@ -280,14 +280,14 @@ class Review:
         return True
 
     def _set(self, action: Action, text: str) -> None:
-        anchor = Anchor("goal", "", turn=self._newest.turns[-1].key)
-        self._record(Edit(action, self._newest.id, anchor, text=self._typed(self._newest.id, text)))
+        self._record(Edit(action, self._newest.id, Anchor("goal", ""), text=self._typed(self._newest.id, text)))
 
     def _change(self, action: Action, item_id: str, **fields: Any) -> None:
         item = self.item(item_id)
         self._record(Edit(action, item.source, self._replay.anchor(item), **fields))
 
     def _record(self, edit: Edit) -> None:
+        edit = replace(edit, seen=self._conversations[edit.source].turns[-1].key)
         if self._library:
             edit = replace(edit, id=self._library.edits.add(edit))
         self.edits.append(edit)

@@ -17,6 +17,7 @@ def run(draft: Draft) -> None:
     draft.found += [item for item in pointers if not item.passages]
     works = linked_works(draft)
     chosen = {_whole(work): pointer for work in works for pointer in pointers if _points_at(pointer, work)}
+    chosen = {_whole(work.changed_in): pointer for work, pointer in chosen.items() if work.changed_in} | chosen
     passed_over = set(map(newest, chosen))  # an AI may choose an earlier version
     items = {
         work: _add(draft, work, name=work.name or (chosen[work].name if work in chosen else ""), score=work in chosen)

@@ -55,7 +55,8 @@ def _add_outcome(draft: Draft, unit: Unit) -> None:
     elif (
         "unsettled" in unit.cues and not unit.is_question and len(draft.exchanges) - unit.exchange <= _RECENT_EXCHANGES
     ):
-        if not any(unit.terms & later.said_terms for later in draft.exchanges[unit.exchange + 1 :]):
+        later = draft.exchanges[unit.exchange + 1 :]
+        if not any(unit.terms & exchange.said_terms for exchange in later):
             draft.add("open", unit.text, [unit])
 
 

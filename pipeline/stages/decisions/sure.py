@@ -92,7 +92,7 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         # An offer to do something next is taken up once, and is no standing decision.
         lead = pick.option.unit.lead
         is_offer = pick.option.unit.is_question or bool(lead and "offer" in lead.cues)
-        if others or is_offer or not pick.menu.to_choose_from:
+        if others or is_offer or not (pick.menu.to_choose_from or choice.subject & unit.terms):
             return False
         rivals = rivals.union(*(draft.lexicon.terms(option.name) for option in pick.menu.options))
     elif "pointer" in draft.lexicon.cues(words_of(choice.text)) or draft.lexicon.pattern("<one>|<option>").search(

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import subprocess
@@ -5,9 +6,12 @@ import sys
 
 import pytest
 
+from bundles.model import TARGETS
 from bundles.tokens import count_tokens
+from tests.pipeline.reading import textbook
 from tests.toffee_app.library.exports import write_export
 from toffee_app import read, render, settings
+from toffee_app.agents.mcp_server import create_server
 from toffee_app.handoff import packing
 from toffee_app.keys import bundle_files
 from toffee_app.library.store import Library
@@ -39,7 +43,7 @@ def test_pack_prints_the_text_and_one_true_line_of_measures(toffee, saved, toffe
     result = toffee("pack", saved, "--budget", 300)
     assert "PostgreSQL" in result.stdout
     assert count_tokens(result.stdout) <= 300
-    line = re.fullmatch(r"\d+ tokens in, (\d+) out; entity coverage \d+%; .* 0 secrets redacted.\n", result.stderr)
+    line = re.fullmatch(r"\d+ tokens in, (\d+) out; 3 of your 3 prompts whole; 0 secrets redacted.\n", result.stderr)
     assert abs(int(line[1]) - count_tokens(result.stdout)) <= 1
     assert not toffee_home.exists()
 
@@ -90,13 +94,6 @@ def test_review_edits_apply_to_the_library_id_and_to_the_continued_file(toffee, 
         assert "Use Yugabyte" in toffee("pack", source, "--budget", 500).stdout
 
 
-def test_a_damaged_library_does_not_stop_a_file(toffee, saved, toffee_home, caplog):
-    toffee_home.mkdir()
-    (toffee_home / "library.db").write_text("not a database " * 100)
-    assert "PostgreSQL" in toffee("pack", saved).stdout
-    assert "edits were not applied" in caplog.text
-
-
 def test_turns(toffee, saved):
     assert "PostgreSQL" not in toffee("pack", saved, "--turns", "4:").stdout
     assert toffee("pack", saved, "--turns", "-2:").stdout == toffee("pack", saved, "--turns", "4:99").stdout
@@ -137,6 +134,82 @@ def test_the_sample_packs(toffee):
 
 def test_wrong_usage(toffee, saved):
     before = saved.read_bytes()
-    for arguments in ([], [saved, "--passphrase"], [saved, "--turns", "3"], [saved, "-o", saved]):
+    for arguments in ([], [saved, "--passphrase"], [saved, "--turns", "x"], [saved, "-o", saved]):
         assert toffee("pack", *arguments).exit_code == 2
     assert saved.read_bytes() == before
+
+
+def test_a_library_that_cannot_be_read_stops_the_hand_off(toffee, saved, toffee_home):
+    toffee_home.mkdir()
+    (toffee_home / "library.db").write_text("not a database " * 100)
+    result = toffee("pack", saved)
+    assert (result.exit_code, result.stdout, "edits cannot be read" in result.stderr) == (1, "", True)
+
+
+@pytest.fixture
+def long(tmp_path):
+    return write_chat(tmp_path / "long.json", *MESSAGES, *textbook(40))
+
+
+@pytest.mark.parametrize("budget", [None, 400])
+def test_every_face_gives_the_same_text(toffee, long, budget, tmp_path):
+    with Library() as library:
+        [name] = library.add(long).ids
+        review = Review.open(library, [name])
+        review.write("The oven is rented.")
+        in_the_app = packing.Packing.open(library, [name]).change(budget=budget, target="agents", emphasis="oven7").text
+    limit = {"budget": budget} if budget else {}
+    served = asyncio.run(
+        create_server(tmp_path).call_tool("get_bundle", {"conversation": name, "focus": "oven7"} | limit)
+    )
+    printed = toffee(
+        "pack", long, "--for", "agents", "--focus", "oven7", *(["--budget", budget] if budget else [])
+    ).stdout
+    called = render(packing.pack(name, target="agents", focus="oven7", budget=budget))
+    assert "The oven is rented." in in_the_app
+    assert {in_the_app, printed.removesuffix("\n"), called, served.content[0].text} == {in_the_app}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("chat", ["saved", "long"])
+def test_pack_and_inject_agree_for_any_target(toffee, request, chat, target, tmp_path):
+    source, out = request.getfixturevalue(chat), tmp_path / "work.toffee"
+    toffee("pack", source, "-o", out)
+    assert toffee("inject", out, "--for", target).stdout == toffee("pack", source, "--for", target).stdout
+
+
+def test_one_pack_opens_the_library_once(toffee, saved, tmp_path, monkeypatch):
+    toffee("import", saved)
+    opened, original = [], Library.__init__
+    monkeypatch.setattr(Library, "__init__", lambda self: opened.append(self) or original(self))
+    assert toffee("pack", "Bakery", "-o", tmp_path / "work.toffee").exit_code == 0
+    assert len(opened) == 1
+
+
+def test_saving_says_what_the_file_holds_beyond_the_text(toffee, saved, long, tmp_path):
+    said = [toffee("pack", source, "-o", tmp_path / "work.toffee").stderr for source in (saved, long)]
+    assert ["The file also holds" in each for each in said] == [False, True]
+
+
+def test_the_transcript_has_what_was_cut_under_the_same_turn_number(toffee, tmp_path):
+    source, file = (
+        write_chat(tmp_path / "chat.json", f"Use the token {SECRET}.", "OK.", *textbook(30)),
+        tmp_path / "all.md",
+    )
+    text = toffee("pack", source, "--budget", 300, "--transcript", file).stdout
+    whole = file.read_text(encoding="utf-8")
+    assert ("The whole chat is in all.md" in text, "part3x11" in text, SECRET in whole) == (True, False, False)
+    assert "part3x11" in whole.partition("## [9] AI")[2].partition("## [10]")[0]
+
+
+def test_an_agent_is_told_a_command_that_prints_any_turn(toffee, long):
+    command = re.search(r"`toffee (turns \S+) N`", toffee("pack", long, "--for", "agents").stdout)[1]
+    assert toffee(*command.split(), 2).stdout == f"## [2] Me\n\n{MESSAGES[2]}\n"
+    assert "toffee turns" not in toffee("pack", "-", "--for", "agents", stdin=long.read_bytes()).stdout
+
+
+def test_into_keeps_the_text_in_a_context_file(toffee, saved, tmp_path):
+    (file := tmp_path / "AGENTS.md").write_text("Mine.\n")
+    assert toffee("pack", saved, "--into", file).stdout == ""
+    assert file.read_text(encoding="utf-8").startswith("Mine.\n")
+    assert toffee("pack", saved, "--for", "agents").stdout in file.read_text(encoding="utf-8")

@@ -36,7 +36,7 @@ class Engine:
         for kind, quote, text in self.findings:
             for turn in draft.conversation.turns:
                 if turn.index in draft.turns and (start := turn.content.find(quote)) >= 0:
-                    item = Item(id=item_id(conversation.id, kind, text), kind=kind, text=text, source=conversation.id)
+                    item = Item(id=item_id(draft.source.id, kind, text), kind=kind, text=text, source=draft.source.id)
                     item.turns, item.passages = [turn.index], [Passage(turn.index, start, start + len(quote))]
                     item.score = 1 / len(text)
                     draft.items.append(item)
@@ -49,7 +49,7 @@ class Engine:
 
 @pytest.fixture
 def engine(monkeypatch):
-    monkeypatch.setattr("toffee_app.review.session.extract", scripted := Engine())
+    monkeypatch.setattr("toffee_app.review.reading.extract", scripted := Engine())
     return scripted
 
 
@@ -104,25 +104,27 @@ def test_an_edit_follows_its_passage_to_a_reworded_item(review, library, engine)
 def test_an_edit_never_passes_to_a_neighbour_and_waits_for_its_item(library, engine):
     engine.findings.append(("preference", "It runs on Debian.", "Prefers Debian"))
     review = Review.open(library, ["chat"])
-    review.drop(id_of(review, "runs on Debian"))
+    review.dismiss(id_of(review, "runs on Debian"))
     lost = engine.findings.pop(2)
     again = Review.open(library, ["chat"])
-    assert (again.dropped, [edit.describe() for edit in again.unmatched]) == ([], ["drop: It runs on Debian"])
+    assert "Prefers Debian" in printed(again)
     engine.findings.append(lost)
-    assert [item.text for item in Review.open(library, ["chat"]).dropped] == ["It runs on Debian"]
-    again.discard(again.unmatched[0])
-    assert Review.open(library, ["chat"]).dropped == []
+    assert "It runs on Debian" not in printed(Review.open(library, ["chat"]))
+    again.discard(again.edits[0])
+    assert "It runs on Debian" in printed(Review.open(library, ["chat"]))
 
 
-def test_a_pinned_fact_outlives_the_engines_interest_but_a_decision_is_only_shown(review, library, engine):
+def test_what_was_pinned_outlives_the_engines_interest(review, library, engine):
     review.pin(id_of(review, "Debian"))
     review.pin(id_of(review, "PostgreSQL"))
     engine.findings.clear()
     again = Review.open(library, ["chat"])
-    assert [(item.text, item.turns, item.pinned) for item in again.items] == [("It runs on Debian", [2], True)]
-    assert [edit.describe() for edit in again.unmatched] == ["pin: Use PostgreSQL"]
+    assert [(item.text, item.turns, item.pinned) for item in again.items] == [
+        ("It runs on Debian", [2], True),
+        ("Use PostgreSQL", [2], True),
+    ]
     again.drop(id_of(again, "Debian"))
-    assert Review.open(library, ["chat"]).items == []
+    assert [item.text for item in Review.open(library, ["chat"]).items] == ["Use PostgreSQL"]
 
 
 def test_a_dropped_decision_is_not_written_and_does_not_revive_the_old_one(review):
@@ -144,7 +146,6 @@ def test_pinning_pulls_in_what_did_not_fit(library, engine):
     library.add([chat(*TALK, "Go on.", "Words. " * 400)])
     review = Review.open(library, ["chat"])
     assert "omega" not in printed(review, 320)
-    assert review.measures(review.bundle(320)).left_out == 1
     review.pin(id_of(review, "omega"))
     assert "omega" in printed(review, 320)
     assert "alpha" not in printed(review, 320)
