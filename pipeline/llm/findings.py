@@ -1,4 +1,4 @@
-"""What the model reports, and the checks that a finding must pass to become an item."""
+"""What the model reports, and the quote that each finding needs before it is checked like a summary's statement."""
 
 import re
 from collections import defaultdict
@@ -8,20 +8,17 @@ from typing import Literal
 from msgspec import Struct
 
 from bundles.model import Item, Kind, Passage
-from bundles.redact import redact
+from bundles.text import shortened
 from pipeline.draft import Draft, Unit
 from pipeline.llm.call import Label, Phrase
 from pipeline.llm.chunks import Piece, is_persons
-from pipeline.llm.names import KnownNames, names_in
+from pipeline.summary.checker import FROM_ANSWER, FROM_PASTED, PERSONS_OWN, Checker
+from pipeline.summary.statements import Statement
 from pipeline.text.quotes import Quotable
-from pipeline.text.words import share_within
+from pipeline.text.words import share_within, words_of
 
-PERSONS_OWN: tuple[Kind, ...] = ("goal", "decision", "preference")
-LEAST_SUPPORT = 0.5  # the share of an item's terms that its turns must hold
-
-_WORTH = {"goal": 1.0, "decision": 1.0, "preference": 0.9, "open": 0.8, "dead_end": 0.7, "fact": 0.5, "code": 1.0}
-_MOST_SUPPORTING_TURNS = 2
-_MOST_TEXT_CHARS = 1000
+_LEAST_ECHO = 0.5  # the share of an item's terms that a picked quote must hold
+_LEAST_MOVED_WORDS = 3  # a shorter quote may stand in another turn by chance
 _MOST_CAPTION_CHARS = 100
 _LEAST_DRAFT_CHARS = 80
 _REDACTION = re.compile(r"\[REDACTED:[\w-]+\]")
@@ -53,9 +50,7 @@ class Evidence:
     def __init__(self, draft: Draft, sent: Sequence[Piece]) -> None:
         self._draft = draft
         self._sent = {piece.turn: piece.text for piece in sent}
-        self._terms = {turn: draft.lexicon.terms(text) for turn, text in self._sent.items()}
-        self._spoken = [piece.turn for piece in sent if piece.role in ("user", "assistant")]
-        self._names = KnownNames("\n".join(self._sent.values()), draft.lexicon)
+        self._checker = Checker(draft, draft.lexicon)
         self._carried = [item for item in draft.found if item.origin == "carried" and item.kind != "entity"]
         self._quotables: dict[str, Quotable] = {}
         self._units: dict[int, list[Unit]] = defaultdict(list)
@@ -63,17 +58,15 @@ class Evidence:
             self._units[unit.turn].append(unit)
 
     def is_quoted(self, finding: Finding) -> bool:
-        return finding.turn in self._sent and bool(self._find(finding.quote, self._sent[finding.turn]))
+        return self._quoted_turn(finding) is not None
 
     def item(self, finding: Finding, picked: bool = False) -> Item:
         """A quote that was `picked` from a list is bound to be there, so it proves only what it says itself."""
         places = self._places(finding)
         claimed, quoted = map(self._draft.lexicon.terms, (finding.text, finding.quote))
-        if picked and finding.kind != "code" and share_within(claimed, quoted) < LEAST_SUPPORT:
+        if picked and finding.kind != "code" and share_within(claimed, quoted) < _LEAST_ECHO:
             raise Unfounded("not saying what the quote says")
-        item = self._work(finding, places) if finding.kind == "code" else self._statement(finding, places)
-        item.source, item.origin, item.score = self._draft.source.id, "model", _WORTH[finding.kind]
-        return item
+        return (self._work(finding, places) if finding.kind == "code" else None) or self._statement(finding, places)
 
     def carried(self, finding: Finding) -> Item | None:
         """The item of a pasted bundle that a finding repeats. It was read back already, and stays unverified."""
@@ -95,86 +88,60 @@ class Evidence:
         around = [unit for unit in self._units[place.turn] if place.overlaps(unit.passage)]
         return not around or any(unit.is_prose and not unit.quoted for unit in around)
 
+    def _quoted_turn(self, finding: Finding) -> int | None:
+        """Models miscount, so the nearest turn that holds the quote will do."""
+        may_move = len(words_of(finding.quote)) >= _LEAST_MOVED_WORDS
+        turns = sorted(self._sent, key=lambda turn: abs(turn - finding.turn)) if may_move else [finding.turn]
+        return next((turn for turn in turns if self._find(finding.quote, self._sent.get(turn, ""))), None)
+
     def _places(self, finding: Finding) -> list[Passage]:
-        if not self.is_quoted(finding):
-            raise Unfounded("with a quote that is not in its turn")
+        if (turn := self._quoted_turn(finding)) is None:
+            raise Unfounded("with a quote that is not in the conversation")
         # The bundle's text differs from what was sent if secrets were left in, or if it is a tool's output.
-        content = self._draft.conversation.turns[finding.turn].content
+        content = self._draft.conversation.turns[turn].content
         longest_part = max(_REDACTION.split(finding.quote), key=len)
         spans = self._find(finding.quote, content) or self._find(longest_part, content) or [(0, len(content))]
-        return [Passage(finding.turn, *span) for span in spans]
+        return [Passage(turn, *span) for span in spans]
 
     def _find(self, quote: str, text: str) -> list[tuple[int, int]]:
         if text not in self._quotables:
             self._quotables[text] = Quotable(text)
         return list(self._quotables[text].find(quote))
 
-    def _work(self, finding: Finding, places: list[Passage]) -> Item:
+    def _work(self, finding: Finding, places: list[Passage]) -> Item | None:
         """The block that holds the quote, or that the quote introduces. Failing both, the quoted answer is a draft."""
         turn = self._draft.conversation.turns[places[0].turn]
         blocks = [unit.block for unit in self._units[turn.index] if unit.block and unit.form == "code"]
         holding = [block for block in blocks if any(block.start <= place.start < block.end for place in places)]
         block = holding[-1] if holding else next((block for block in blocks if block.start >= places[0].end), None)
-        caption = _tidy(finding.text)
-        if len(caption) > _MOST_CAPTION_CHARS or caption == _tidy(finding.quote) or self._names.invented(caption):
-            caption = ""
-        if block:
-            passage = Passage(turn.index, block.start, block.end)
-            return Item(kind="code", text=block.text, name=caption, turns=[turn.index], passages=[passage])
-        if turn.role != "assistant" or len(turn.content) < _LEAST_DRAFT_CHARS:
-            raise Unfounded("pointing at no code or draft")
-        return Item(kind="code", text=turn.content, name=caption, turns=[turn.index], passages=places[-1:])
-
-    def _statement(self, finding: Finding, places: list[Passage]) -> Item:
-        if finding.kind in PERSONS_OWN and not (places := [place for place in places if self.is_typed(place)]):
-            raise Unfounded("not resting on your own words")
-        text, reason, *rejected = map(_tidy, [finding.text or finding.quote, finding.reason, *finding.rejected])
-        if finding.kind == "dead_end" and reason:
-            text = f"{text.removesuffix('.')} ({reason})"
-        if finding.kind != "decision":
-            reason, rejected = "", []
-        if not text or len(text) > _MOST_TEXT_CHARS or "```" in text:
-            raise Unfounded("empty, or retyping a passage")
-        if self._names.invented(text):
-            raise Unfounded("with a name or number that the conversation lacks")
-        chosen = self._draft.lexicon.terms(text)
-        rejected = [option for option in rejected if self._draft.lexicon.terms(option) != chosen]
-        turns = self._supporting_turns(finding, [text, reason, *rejected])
-        known = frozenset().union(*(self._terms[turn] for turn in turns))
-
-        def is_supported(words: str) -> bool:
-            terms = self._draft.lexicon.terms(words)
-            return not terms or (share_within(terms, known) >= LEAST_SUPPORT and not self._names.invented(words))
-
-        if not is_supported(text):
-            raise Unfounded("in words that the conversation does not use")
+        if not block and (turn.role != "assistant" or len(turn.content) < _LEAST_DRAFT_CHARS):
+            return None
+        caption = self._tidy(finding.text)
+        is_copied = caption == self._tidy(finding.quote)
         return Item(
-            kind=finding.kind,
-            text=text,
-            rejected=[option for option in dict.fromkeys(rejected) if option and is_supported(option)],
-            reason=reason if is_supported(reason) else "",
-            turns=turns,
-            passages=places[:1],
+            kind="code",
+            text=block.text if block else turn.content,
+            name="" if is_copied or self._checker.known.lacking(caption) else shortened(caption, _MOST_CAPTION_CHARS),
+            source=self._draft.source.id,
+            origin="model",
+            turns=[turn.index],
+            passages=[Passage(turn.index, block.start, block.end) if block else places[-1]],
         )
 
-    def _supporting_turns(self, finding: Finding, claims: list[str]) -> list[int]:
-        """The quoted turn, and those that supply the claims' names and substance, such as the offer behind a "yes"."""
-        lexicon, quoted = self._draft.lexicon, finding.turn
-        candidates = list(self._terms)
-        if finding.kind in ("decision", "preference"):
-            # Else an attachment could dictate one, and any word of the person's would serve as its quote.
-            candidates = [turn for turn in self._spoken if turn <= quoted + 1]
-        names = lexicon.terms(" ".join(name for claim in claims for name in names_in(claim, lexicon)))
-        turns, known = [quoted], self._terms[quoted]
-        for _ in range(_MOST_SUPPORTING_TURNS):
-            weak = [terms for terms in map(lexicon.terms, claims) if share_within(terms, known) < LEAST_SUPPORT]
-            missing = names.union(*weak) - known
-            best = max(candidates, key=lambda turn: (len(missing & self._terms[turn]), -abs(turn - quoted)))
-            if missing & self._terms[best]:
-                turns.append(best)
-                known |= self._terms[best]
-        return sorted(turns)
+    def _statement(self, finding: Finding, places: list[Passage]) -> Item:
+        text, reason, *options = map(
+            self._tidy, [finding.text.strip() or finding.quote, finding.reason, *finding.rejected]
+        )
+        terms = self._draft.lexicon.terms
+        rejected = [option for option in dict.fromkeys(options) if option and terms(option) != terms(text)]
+        typed = [place for place in places if self.is_typed(place)]
+        is_anothers = finding.kind in PERSONS_OWN and not typed
+        kind: Kind = "fact" if is_anothers or finding.kind == "code" else finding.kind
+        item = self._checker.item(Statement(kind, text, rejected=rejected, reason=reason), (typed or places)[0])
+        if is_anothers:
+            is_answer = self._draft.conversation.turns[places[0].turn].role == "assistant"
+            item.note = FROM_ANSWER if is_answer else FROM_PASTED
+        return item
 
-
-def _tidy(text: str) -> str:
-    return redact(" ".join(text.split()))[0]
+    def _tidy(self, text: str) -> str:
+        return self._draft.view.clean(" ".join(text.split()))

@@ -1,5 +1,6 @@
 """Finds a conversation's items by asking a model about it, a chunk at a time."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from pipeline.llm.errors import CutOff, ModelError, TooLong
 from pipeline.llm.findings import Evidence, Findings
 from pipeline.llm.notes import Notes
 from pipeline.llm.plan import Plan
+from pipeline.summary.request import closing_summary
 from pipeline.text.quotes import openings
 
 _SPEAKERS = {"user": "person", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
@@ -46,16 +48,19 @@ class Extractor:
         self.client.cancel()
 
     def plan(self, conversations: Sequence[Conversation], turns: range | None = None) -> Plan:
-        """Contacts nothing."""
+        """Contacts nothing. All is counted from the calls themselves but the notes, which depend on the replies."""
         room = Room.within(self.client.endpoint.window, self._instructions)
         tokens = calls = 0
+        has_tools = False
         for conversation in conversations:
-            read = 0
-            for chunk in chunked(outgoing(conversation, turns or range(len(conversation.turns))), room.chunk):
-                tokens += count_tokens(self._instructions) + size(chunk) + min(room.notes, int(read * _NOTES_SHARE))
+            read, packed = 0, turns or range(len(conversation.turns))
+            packed = closing.turns if (closing := closing_summary(conversation, packed)) and closing.turns else packed
+            has_tools |= any(turn.role == "tool" for turn in conversation.turns[packed.start : packed.stop])
+            for chunk in chunked(outgoing(conversation, packed), room.chunk):
+                tokens += self._tokens(self._call(chunk, "", room)) + min(room.notes, int(read * _NOTES_SHARE))
                 calls, read = calls + 1, read + size(chunk)
         content = "the conversation" if len(conversations) == 1 else f"{len(conversations)} conversations"
-        if any(turn.role == "tool" for conversation in conversations for turn in conversation.turns):
+        if has_tools:
             content += ", without the output of tools,"
         return Plan(self.name, self.client.endpoint.place, tokens, calls, content)
 
@@ -115,7 +120,7 @@ class Extractor:
 
     def _read_chunk(self, chunk: list[Piece], notes: Notes, room: Room) -> list[Piece]:
         """Returns the pieces that the reply had no room for."""
-        call = self._call(chunk, notes, room)
+        call = self._call(chunk, notes.shown_with(chunk, room.notes), room)
         findings = self.client.ask(call).items
         picked = []
         if self._is_local and notes.mostly_misquoted(findings):
@@ -142,8 +147,11 @@ class Extractor:
             return Room.within(error.window, self._instructions)
         return Room.within(min(room.window * 2 // 3, sent + 2 * room.reply), self._instructions)
 
-    def _call(self, chunk: list[Piece], notes: Notes, room: Room) -> Call[Findings]:
-        noted = notes.shown_with(chunk, room.notes)
+    def _tokens(self, call: Call[Findings]) -> int:
+        schema = json.dumps(call.schema(bounded=self._is_local), separators=(",", ":"))
+        return sum(map(count_tokens, (call.system, call.prompt, schema)))
+
+    def _call(self, chunk: list[Piece], noted: str, room: Room) -> Call[Findings]:
         mark = mark_for(noted, *(piece.text for piece in chunk))
         parts = [f"<notes-{mark}>\n{noted}\n</notes-{mark}>"] if noted else []
         parts += [f"<turn-{mark} n={p.turn} from={_SPEAKERS[p.role]}>\n{p.text}\n</turn-{mark}>" for p in chunk]

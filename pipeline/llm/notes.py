@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bundles.model import Item, item_id
 from bundles.redact import redact
 from bundles.tokens import count_tokens
 from pipeline.llm.call import defused
 from pipeline.llm.chunks import Piece
-from pipeline.llm.findings import PERSONS_OWN, Evidence, Finding, Unfounded
+from pipeline.llm.findings import Evidence, Finding, Unfounded
+from pipeline.summary.checker import PERSONS_OWN
 from pipeline.text.cues import Lexicon
 from pipeline.text.words import share_within
 
+EARLIER_GOAL = "earlier goal"
 _SUMMARY_CHARS = 300
 
 
@@ -30,7 +34,15 @@ class Notes:
     def items(self) -> list[Item]:
         # The local engine keeps the history of code; the model only says which version counts.
         own = [item for item in self._by_id.values() if item.origin == "model"]
-        return [item for item in own if item.kind != "code" or item.status == "active"]
+        own = sorted((item for item in own if item.kind != "code" or item.status == "active"), key=_said_at)
+        # A model that lists every goal in turn seldom says which replaced which.
+        outdated = {item.id for item in [each for each in own if each.kind == "goal" and each.status == "active"][:-1]}
+        return [
+            replace(item, order=order, kind="fact", note=EARLIER_GOAL)
+            if item.id in outdated
+            else replace(item, order=order)
+            for order, item in enumerate(own, 1)
+        ]
 
     @property
     def says_anything(self) -> bool:
@@ -84,8 +96,9 @@ class Notes:
         if _said_at(item) > _said_at(known):  # said again, or returned to after a change of mind
             known.status, known.superseded_by = "active", ""
             known.turns = sorted({*known.turns, *item.turns})
-            known.passages += item.passages
+            known.passages = list(dict.fromkeys([*item.passages, *known.passages]))
             known.rejected, known.reason = item.rejected or known.rejected, item.reason or known.reason
+            known.unsupported = list(dict.fromkeys([*known.unsupported, *item.unsupported]))
         return known
 
     def _may_replace(self, new: Item, old: Item) -> bool:
@@ -93,8 +106,9 @@ class Notes:
             return False
         if new.kind == "code":
             return old.kind == "code"  # it may not reach the bundle under this id, so nothing else may rest on it
-        return old.kind not in PERSONS_OWN or self._evidence.is_typed(new.passages[-1])
+        return old.kind not in PERSONS_OWN or (self._evidence.is_typed(new.passages[0]) and not new.note)
 
 
 def _said_at(item: Item) -> int:
-    return item.passages[-1].turn
+    """The latest quote comes first."""
+    return item.passages[0].turn

@@ -1,45 +1,47 @@
 """A pasted summary as the engine of stages 3 to 5."""
 
 import json
-import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import IO
 
-from bundles.model import Item, Kind
-from bundles.wording import TITLE
+from bundles.model import Item
+from bundles.readback import find_bundles
+from bundles.wording import SEE_WORK
 from pipeline.draft import Draft
 from pipeline.errors import PipelineError
-from pipeline.stages.code.versions import linked_works, newest
-from pipeline.stages.code.works import Work, code_lines
-from pipeline.summary.request import is_request
+from pipeline.stages.code.works import Work
+from pipeline.summary.checker import Checker
+from pipeline.summary.lines import Line, lines_of
+from pipeline.summary.originals import Match, Originals, pointer
+from pipeline.summary.request import without_request
 from pipeline.summary.statements import Statement, statements
-from pipeline.summary.support import Support
 from pipeline.text.cues import lexicon_for
-from pipeline.text.known import Known
-from pipeline.text.words import share_within
 
 MAX_CHARS = 200_000
 MAX_BYTES = 4 * MAX_CHARS
+RETYPED = "retyped, and not all found in the chat"
+CHANGED = "The summary retyped it with changes, which were left out."
 _TOO_LONG = f"The summary has over {MAX_CHARS:,} characters. Is it the conversation itself?"
-NOT_IN_CHAT = "retyped, and not found in the chat"
-_GROUNDS = re.compile(r"[\s,;.(–—-]*\b(REJECTED|REASON) ?[:：] ?")
-_SAME_WORK = 0.6
-_NAMED_WORK = 0.5
-_LEAST_NAMING_TERMS = 3
+_INLINE_LINES = 3
+_INLINE_CHARS = 300
+_EXTRACT_RATIO = 8
 
 
 class Summary:
     name = "summary"
 
     def __init__(self, text: str) -> None:
-        self.text = text.replace("\r\n", "\n").removeprefix("\ufeff")
-        if not text.strip():
-            raise PipelineError("The summary is empty.")
         if len(text) > MAX_CHARS:
             raise PipelineError(_TOO_LONG)
-        if is_request(text):
+        text = "\n".join(text.removeprefix("\ufeff").splitlines())
+        if not text.strip():
+            raise PipelineError("The summary is empty.")
+        self.text = without_request(text)
+        if not self.text.strip():
             raise PipelineError("That is the request, not its answer. Paste it into the old chat, and copy the reply.")
-        if text.lstrip("# \n").startswith(f"{TITLE}: ") and "Excerpts from " in text:
+        if any(not text[: pasted.start].strip() for pasted in find_bundles(text)):
             raise PipelineError("That is a hand-off, not a summary. Copy the old chat's reply to the request.")
 
     @classmethod
@@ -53,69 +55,87 @@ class Summary:
             raise PipelineError("The summary is not readable text. Save it again as UTF-8.") from None
 
     def items(self, draft: Draft) -> list[Item]:
-        text = draft.view.clean(self.text)
-        known, support = Known(draft.conversation, lexicon_for([text])), Support(draft)
-        found = []
-        for order, statement in enumerate(statements(text, lexicon_for([text])), 1):
-            for item in self._read(draft, statement, known, support):
-                item.source, item.origin, item.order, item.topic = draft.source.id, "model", order, statement.topic
-                found.append(item)
+        found = list(_Reading(draft, draft.view.clean(self.text)).items())
+        for order, item in enumerate(found, 1):
+            item.source, item.origin, item.order = draft.source.id, "model", order * (item.kind != "code")
         return found
 
-    def _read(self, draft: Draft, statement: Statement, known: Known, support: Support) -> Iterator[Item]:
-        if statement.retyped and (work := _original(draft, statement)):
-            yield _pointer(work)
+
+class _Reading:
+    def __init__(self, draft: Draft, summary: str) -> None:
+        self._checker = Checker(draft, lexicon_for(summary.split("\n")))
+        self._originals = Originals(draft)
+        self._copies: dict[Line, Match] = {}
+        self._lines = list(self._with_copies_as_blocks(lines_of(summary)))
+
+    def items(self) -> Iterator[Item]:
+        waiting = statements(self._lines)[::-1]
+        while waiting:
+            statement = waiting.pop()
+            if line := _block_of(statement):
+                yield from self._block(statement, line, None)
+            elif waiting and (line := _block_of(waiting[-1])) and _introduces(statement, waiting[-1]):
+                yield from self._block(waiting.pop(), line, statement)
+            else:
+                yield from self._said(statement)
+
+    def _with_copies_as_blocks(self, lines: list[Line]) -> Iterator[Line]:
+        copied = self._originals.of_text(lines)
+        for work, group in groupby(lines, copied.get):
+            if work:
+                block = Line("block", ["\n".join(line.text for line in group)])
+                self._copies[block] = Match([work], True)
+                yield block
+            else:
+                yield from group
+
+    def _said(self, statement: Statement) -> Iterator[Item]:
+        works = self._originals.named_in(statement.text) if statement.kind == "code" else []
+        yield from map(pointer, works)
+        yield self._about(works, statement)
+
+    def _block(self, block: Statement, line: Line, lead: Statement | None) -> Iterator[Item]:
+        """A line or two join the sentence that leads into them. More give way to the real work, where there is one."""
+        rows = [row.strip() for row in block.text.split("\n") if row.strip()]
+        works, is_held = self._copies.get(line) or self._originals.of_block(block.text)
+        if len(rows) <= _INLINE_LINES and len(block.text) <= _INLINE_CHARS and line not in self._copies:
+            yield from map(pointer, works if block.kind == "code" else [])
+            quoted = [f"`{row}`" if line.fenced else row for row in rows]
+            yield self._about([], replace(lead or block, text=" ".join([lead.text, *quoted] if lead else quoted)))
             return
-        if statement.language is not None:
-            is_real = known.has_lines(statement.text)
+        yield from map(pointer, works)
+        lacking = self._checker.known.lacking(block.text, only_marked=True)
+        if lead or block.topic or (is_held and lacking):
+            remark = self._about(works, lead or Statement("fact", "", block.topic))
+            remark.text = f"{remark.text} {SEE_WORK}".strip()
+            if is_held and lacking:
+                remark.text += f" {CHANGED}"
+                remark.unsupported = list(dict.fromkeys([*remark.unsupported, *lacking]))
+            yield remark
+        # A few lines of a long piece are kept too, since the piece may not fit.
+        is_exact = self._originals.is_exact(block.text)
+        if not is_held or (is_exact and sum(len(work.text) for work in works) > _EXTRACT_RATIO * len(block.text)):
             yield Item(
                 kind="code",
-                text=statement.text,
-                language=statement.language,
+                text=block.text,
+                language=line.language,
+                turns=sorted({work.turn for work in works}),
                 name="from the summary",
-                note="" if is_real else NOT_IN_CHAT,
-                unsupported=known.lacking(statement.text, only_marked=True),
+                note="" if is_exact else RETYPED,
+                unsupported=lacking,
             )
-            return
-        kind: Kind = statement.kind
-        if kind == "code":
-            yield from map(_pointer, _named_works(draft, statement.text))
-            kind = "fact"
-        units = support.of(statement.text)
-        item = Item(kind=kind, text=statement.text, unsupported=known.lacking(statement.text))
-        item.turns, item.passages = sorted({unit.turn for unit in units}), [unit.passage for unit in units]
-        if kind == "decision":
-            item.text, *grounds = _GROUNDS.split(statement.text.removeprefix("DECIDED: "))
-            given = {name: words.rstrip(".;。 ") for name, words in zip(grounds[::2], grounds[1::2], strict=True)}
-            item.rejected, item.reason = list(filter(None, [given.get("REJECTED")])), given.get("REASON", "")
-            item.text = item.text or statement.text
-        yield item
+
+    def _about(self, works: list[Work], statement: Statement) -> Item:
+        item = self._checker.item(replace(statement, kind="fact") if statement.kind == "code" else statement)
+        if works:
+            item.turns, item.passages = sorted({work.turn for work in works}), [work.units[0].passage for work in works]
+        return item
 
 
-def _pointer(work: Work) -> Item:
-    return Item(kind="code", text="", turns=[work.turn], passages=[work.passage])
+def _block_of(statement: Statement) -> Line | None:
+    return statement.line if statement.line and statement.line.form == "block" else None
 
 
-def _original(draft: Draft, statement: Statement) -> Work | None:
-    """The piece of work that was retyped, in whole or in part. Of equals, the later."""
-    lines, terms = code_lines(statement.text), draft.lexicon.terms(statement.text)
-
-    def match(work: Work) -> float:
-        if work.is_code:
-            return max(share_within(lines, work.lines), share_within(terms, work.terms) - 0.25)
-        # A short quotation is in every long answer's words, so it must also be much of that answer.
-        return min(share_within(terms, work.terms) - 0.2, 2 * share_within(work.terms, terms))
-
-    best = max(reversed(linked_works(draft)), key=match, default=None)
-    return best if best and match(best) >= _SAME_WORK else None
-
-
-def _named_works(draft: Draft, line: str) -> list[Work]:
-    latest = [work for work in linked_works(draft) if newest(work) is work]
-    if named := [work for work in latest if work.name and work.name.rpartition("/")[2] in line]:
-        return list({work.name: work for work in named}.values())
-    terms = draft.lexicon.terms(line)
-    best = max(reversed(latest), key=lambda work: share_within(terms, work.terms), default=None)
-    return (
-        [best] if best and len(terms) >= _LEAST_NAMING_TERMS and share_within(terms, best.terms) >= _NAMED_WORK else []
-    )
+def _introduces(statement: Statement, block: Statement) -> bool:
+    """It ends in a colon, or is a label such as a file's name."""
+    return statement.topic == block.topic and not statement.text.endswith((".", "。", "!", "?"))

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from parsers.model import Conversation
 from pipeline.text.cues import lexicon_for
+from pipeline.text.quotes import Quotable
 from pipeline.text.words import words_of
 
-# People's chats hold the request as it was when they pasted it, so these words stay in it.
-_SIGNATURE = "write a toffee summary of this whole conversation"
+# People's chats hold the request as it was when they pasted it, so it keeps these first and last words.
+_FIRST_WORDS = "write a toffee summary of this whole conversation"
+_LAST_WORDS = "keep what i decided apart from what you suggested"
 _READ_CHARS = 600
-_GO_ON_WORDS = 4
+_ASIDE_WORDS = 5
 
 
 class Closing(NamedTuple):
@@ -23,23 +25,34 @@ def request() -> str:
 
 
 def is_request(text: str) -> bool:
-    return _SIGNATURE in " ".join(words_of(text[:_READ_CHARS]))
+    return _FIRST_WORDS in " ".join(words_of(text[:_READ_CHARS]))
+
+
+def without_request(text: str) -> str:
+    """A copy of the page may begin with the request."""
+    ending = next(Quotable(text).find(_LAST_WORDS), None) if is_request(text) else None
+    return text[ending[1] :].lstrip(".") if ending else text
 
 
 def closing_summary(conversation: Conversation, turns: range) -> Closing | None:
-    """The answer may have been split by a word such as "continue"."""
+    """The answer may be split by "continue" or followed by thanks. Of requests in a row, the last answered counts."""
     answers: list[str] = []
+    closing = None
     for turn in reversed(conversation.turns[turns.start : turns.stop]):
         if turn.role == "assistant":
             answers.append(turn.content)
-        elif turn.role != "tool":
-            if is_request(turn.content):
-                return Closing(range(turns.start, turn.index), "\n".join(reversed(answers)))
-            if not _says_go_on(turn.content):
+        elif turn.role == "tool":
+            continue
+        elif is_request(turn.content):
+            text = closing.text if closing and closing.text else "\n".join(reversed(answers))
+            closing, answers = Closing(range(turns.start, turn.index), text.strip()), []
+        elif "go_on" not in (cues := _cues_of_aside(turn.content)):
+            if closing or "pleasantry" not in cues:
                 break
-    return None
+            answers = []
+    return closing
 
 
-def _says_go_on(text: str) -> bool:
+def _cues_of_aside(text: str) -> frozenset[str]:
     words = words_of(text[:_READ_CHARS])
-    return len(words) <= _GO_ON_WORDS and "go_on" in lexicon_for([text]).cues(words)
+    return lexicon_for([text]).cues(words) if len(words) <= _ASIDE_WORDS else frozenset()

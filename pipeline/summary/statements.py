@@ -1,25 +1,17 @@
-"""A summary as statements of the eight kinds, however it is laid out and whether or not its Markdown survived."""
+"""A summary's lines as statements of the eight kinds, each of which makes sense without its layout."""
 
 import re
-import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from itertools import groupby
-from typing import cast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from bundles.model import Kind
-from pipeline.draft import Unit
-from pipeline.stages.parse.units import split_turn
-from pipeline.text.cues import Lexicon
-from pipeline.text.words import UNSPACED, words_of
+from pipeline.summary.lines import BOLD_LEVEL, Line
+from pipeline.summary.vocabulary import is_bare_heading, is_only, kind_of, pattern, says
 
-_HEADING_CHARS = 60
-_HEADING_WORDS = 7
-_PLAIN_HEADING_WORDS = 2  # beyond its kind's own word, a heading says something worth keeping
+_LEAD_LEVEL = BOLD_LEVEL + 1  # a sentence that introduces a list is a heading until the list ends
+_FOLDED_CHARS = 400
 _LABELLED = re.compile(r"([^:：]{2,30})[:：] ?(.+)")
-_PLAIN_LEVEL = 7
+_NO_HEADING = "the rest"
 
 
 @dataclass
@@ -27,72 +19,137 @@ class Statement:
     kind: Kind
     text: str
     topic: str = ""
-    retyped: bool = False  # a block of code or a quotation
-    language: str | None = None  # a block's
+    rejected: list[str] = field(default_factory=list)
+    reason: str = ""
+    line: Line | None = None  # where a summary has it
 
 
-def statements(summary: str, lexicon: Lexicon) -> Iterator[Statement]:
-    units = split_turn(summary, 0, "assistant", 0, len(summary))
-    lines = [list(line) for _, line in groupby(units, lambda unit: unit.paragraph)]
-    has_markup = any(unit.form == "heading" and unit.depth < _PLAIN_LEVEL for unit in units)
-    above: list[tuple[int, str, Kind | None]] = []  # the headings in force
-    for position, line in enumerate(lines):
-        first, text = line[0], " ".join(unit.text for unit in line).strip()
-        is_last = position == len(lines) - 1
-        if not is_last and (first.form == "heading" or (not has_markup and _looks_like_heading(line))):
-            level = first.depth if first.form == "heading" else _PLAIN_LEVEL
-            is_title = not position and level == 1
-            above = [heading for heading in above if heading[0] < level]
-            above += [] if is_title else [(level, text.rstrip(":： "), kind_of(text))]
-            continue
-        kind: Kind = next((kind for _, _, kind in reversed(above) if kind), "fact")
-        topic = next(
-            (words for _, words, kind in above[-1:] if not kind or len(words_of(words)) > _PLAIN_HEADING_WORDS), ""
-        )
-        if first.block:
-            yield Statement("code", first.block.text, topic, retyped=True, language=first.block.language)
-        elif text and not ((is_last or not position) and _is_courtesy(line, lexicon)):
-            labelled = _LABELLED.fullmatch(text)
-            if (
-                labelled
-                and len(words_of(labelled[1])) == 1
-                and (own := kind_of(labelled[1])) in ("goal", "decision", "preference")
-            ):
-                kind, text = own, labelled[2]
-            marker = f"{first.marker}. " if first.marker.isalnum() and kind == "fact" else ""
-            yield Statement(kind, f"{marker}{text}", topic, retyped=first.quoted)
+@dataclass
+class _Heading:
+    level: int
+    text: str
+    kind: Kind | None
+    is_used: bool = False
+
+    @property
+    def topic(self) -> str:
+        return "" if is_bare_heading(self.text) else self.text
 
 
-def kind_of(heading: str) -> Kind | None:
-    found = _headings().search(heading.lower().replace("’", "'"))
-    return cast("Kind", found.lastgroup) if found else None
+def statements(lines: Sequence[Line]) -> list[Statement]:
+    """A block stays one statement, of its section's kind."""
+    found = list(_under_headings(_folded(_with_title_as_text(lines))))
+    # In print, a topic runs on to the next of the same kind.
+    in_force: dict[Kind, str] = {}
+    for statement, heading in found:
+        kind = "fact" if statement.kind == "code" else statement.kind
+        if not statement.topic and in_force.get(kind):
+            statement.topic = heading or _NO_HEADING
+        in_force[kind] = statement.topic
+    return [statement for statement, _ in found]
 
 
-def _looks_like_heading(line: list[Unit]) -> bool:
-    """Copied from the rendered page, a heading is a short line that is no sentence."""
-    unit = line[0]
-    if len(line) > 1 or unit.form != "sentence" or len(unit.text) > _HEADING_CHARS:
+def _with_title_as_text(lines: Sequence[Line]) -> list[Line]:
+    if not lines or lines[0].form != "heading":
+        return list(lines)
+    first, *rest = lines
+    levels = [line.depth for line in rest if line.form == "heading"]
+    is_title = says("summary", first.text) or (levels and first.depth < min(levels) and not is_bare_heading(first.text))
+    return [replace(first, form="text", depth=0) if is_title else first, *rest]
+
+
+def _folded(lines: list[Line]) -> list[Line]:
+    """A list item takes in those nested under it, and a decision the lines that give its grounds."""
+    folded: list[Line] = []
+    position = 0
+    while position < len(lines):
+        line, end = lines[position], position + 1
+        while line.form == "text" and end < len(lines) and _belongs_to(line, lines[end]):
+            end += 1
+        nested, position = lines[position + 1 : end], end
+        if sum(len(each.text) for each in nested) > _FOLDED_CHARS and not any(map(_gives_grounds, nested)):
+            folded += [replace(line, form="heading", depth=_LEAD_LEVEL + 1), *_folded(nested), _END_OF_LIST]
+        else:
+            folded.append(replace(line, sentences=[_joined([line, *nested])]) if nested else line)
+    return folded
+
+
+_END_OF_LIST = Line("heading", [], _LEAD_LEVEL + 1)
+
+
+def _belongs_to(line: Line, later: Line) -> bool:
+    if later.form != "text" or later.quoted or line.quoted:
         return False
-    text = unit.text.removesuffix(":").removesuffix("：")
-    return (
-        len(words_of(text)) <= _HEADING_WORDS and not re.search(r"[.!?。！？;]$|[:：=\d]", text) and bool(kind_of(text))
-    )
+    if _gives_grounds(later) and not _gives_grounds(line):
+        return later.depth > line.depth or not later.marker or not pattern("rejected").match(later.text)
+    return bool(line.marker) and later.depth > line.depth
 
 
-def _is_courtesy(line: list[Unit], lexicon: Lexicon) -> bool:
-    """Such as "Here is the summary:" or "Let me know if you need more"."""
-    cues = lexicon.cues(words_of(line[0].text))
-    return line[0].form == "sentence" and len(line) <= 2 and bool(cues & {"introduces", "chatter", "offer"})
+def _gives_grounds(line: Line) -> bool:
+    label = _LABELLED.fullmatch(line.text)
+    return bool(label and (pattern("rejected").match(label[1]) or is_only("reason", label[1])))
 
 
-@cache
-def _headings() -> re.Pattern[str]:
-    table = tomllib.loads((files("toffee_assets") / "headings.toml").read_text(encoding="utf-8"))
+def _joined(lines: list[Line]) -> str:
+    text = lines[0].text
+    for position, line in enumerate(lines[1:]):
+        is_deeper = line.depth > lines[position].depth and not _gives_grounds(line)
+        joint = " " if text.endswith((":", "：", ".", "。", ";", "!", "?")) else ": " if is_deeper else "; "
+        text += f"{joint}{_numbered(line)}"
+    return text
 
-    def pattern(word: str) -> str:
-        return re.escape(word) if re.match(f"[{UNSPACED}]", word) else rf"\b{re.escape(word)}"
 
-    groups = (
-        f"(?P<{kind}>{'|'.join(pattern(word.strip()) for word in words.split('|'))})" for kind, words in table.items()
-    )
-    return re.compile("|".join(groups))
+def _numbered(line: Line) -> str:
+    return f"{line.marker}. {line.text}" if line.marker.isalnum() else line.text
+
+
+def _under_headings(lines: list[Line]) -> Iterator[tuple[Statement, str]]:
+    """Each statement, with the words of the heading above it."""
+    above: list[_Heading] = []
+
+    def statement(text: str, line: Line | None = None) -> tuple[Statement, str]:
+        kind: Kind = next((heading.kind for heading in reversed(above) if heading.kind), "fact")
+        topic = ": ".join(filter(None, (heading.topic for heading in above)))
+        for heading in above:
+            heading.is_used = True
+        return Statement(kind, text, topic, line=line), above[-1].text if above else ""
+
+    def close(level: int) -> Iterator[tuple[Statement, str]]:
+        while above and above[-1].level >= level:
+            heading = above.pop()
+            if not heading.is_used and heading.topic:  # with nothing under it, it is itself the point
+                yield statement(heading.text)
+
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if line.form == "heading":
+            yield from close(line.depth)
+            above += [_heading(line.depth, line.text)] if line.sentences else []
+            continue
+        if line.form == "text" and not (line.depth or line.is_row):
+            yield from close(_LEAD_LEVEL)
+        if line.leads and not line.depth and following and (following.marker or following.is_row):
+            if said := " ".join(line.sentences[:-1]):
+                yield statement(said)
+            above.append(_heading(_LEAD_LEVEL, line.sentences[-1]))
+        elif line.form == "block" or not (is_only("empty", line.text) and above and not above[-1].topic):
+            found, heading = statement(line.text, line)
+            yield found if line.form == "block" else _labelled(found, line), heading
+    yield from close(0)
+
+
+def _heading(level: int, text: str) -> _Heading:
+    """A sentence that leads into a list may hold a heading's word by chance, so it can only take a kind away."""
+    text = text.rstrip(":： ")
+    kind = kind_of(text)
+    if level >= _LEAD_LEVEL and not is_bare_heading(text):
+        kind = "fact" if any(says(name, text) for name in ("suggested", "undecided", "rejected", "options")) else None
+    return _Heading(level, text, kind)
+
+
+def _labelled(statement: Statement, line: Line) -> Statement:
+    """ "Goal: ..." tells its own kind. A number stays, since other statements may refer to it."""
+    label = _LABELLED.fullmatch(statement.text)
+    if label and is_bare_heading(label[1]) and (kind := kind_of(label[1])) and kind not in ("fact", "code"):
+        is_redundant = kind in ("goal", "decision", "preference")
+        return replace(statement, kind=kind, text=label[2] if is_redundant else statement.text)
+    return statement if statement.kind in ("decision", "goal") else replace(statement, text=_numbered(line))

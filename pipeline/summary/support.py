@@ -1,42 +1,119 @@
-"""The sentences of the conversation that a statement rests on."""
+"""The words of the conversation that a statement rests on."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from pipeline.draft import Draft, Unit
-from pipeline.scoring.usage import usage
+from bundles.model import Passage
+from pipeline.draft import Draft
+from pipeline.llm.chunks import is_persons
 
-_MOST_UNITS = 3
-_LEAST_GAIN = 0.15  # of the statement's weight, for each unit that is cited
-_OWN_WORDS_FAVOUR = 1.3
+_MOST_CITED = 3
+_LEAST_FIRST = 0.12  # of the statement's weight, for anything to be cited
+_LEAST_FURTHER = 0.18  # and for each further passage
+_MOST_WEIGHED = 45.0  # a long statement draws on many passages, and each holds little of it
+_TURN_SHARE = 0.5  # how much the rest of its turn speaks for a passage
+_OWN_WORDS_FAVOUR = 1.2
+_OWN_CLAIM_FAVOUR = 2.0
+_LONG_TERMS = 60
+_LONG_TURN_TERMS = 400
+_COMMONEST = 500  # of a term's passages, only this many of the latest are weighed
+# A summary's own way of speaking, which is no trace of the conversation.
+_NARRATION = """ask asked request said told want wanted suggested answer answered reply replies user assistant chat
+conversation pending wait next last latest earlier yet never still decided rejected reason confirmed"""
+
+
+class Span(NamedTuple):
+    passage: Passage
+    speaker: str  # "user" for whatever the person said or chose
+    terms: frozenset[str]
 
 
 class Support:
     def __init__(self, draft: Draft) -> None:
-        used = usage(draft)
-        self._draft = draft
-        self._rarity = dict(zip(used.ids, used.rarity.tolist(), strict=True))
+        self._lexicon = draft.lexicon
+        self._narration = draft.lexicon.terms(_NARRATION)
+        self._spans = sorted(_spans(draft), key=lambda span: (span.passage.turn, span.passage.start))
         self._holders: dict[str, list[int]] = defaultdict(list)
-        for unit in draft.units:
-            for term in unit.terms:
-                self._holders[term].append(unit.number)
+        self._turns: dict[int, set[str]] = defaultdict(set)
+        for number, span in enumerate(self._spans):
+            self._turns[span.passage.turn] |= span.terms
+            for term in span.terms:
+                self._holders[term].append(number)
 
-    def of(self, statement: str) -> list[Unit]:
-        """The best first. Of equals the later counts, since it is the later that stands."""
-        wanted = {term for term in self._draft.lexicon.terms(statement) if term in self._rarity}
-        whole = sum(self._rarity[term] for term in sorted(wanted))
-        found: list[Unit] = []
-        while wanted and len(found) < _MOST_UNITS:
-            gains: dict[int, float] = defaultdict(float)
-            for term in sorted(wanted):
-                for number in self._holders[term]:
-                    gains[number] += self._rarity[term]
-            best = self._draft.units[max(gains, key=lambda number: (self._merit(number, gains[number]), number))]
-            if found and gains[best.number] < _LEAST_GAIN * whole:
+    def of(self, statement: str, is_persons_own: bool = False, beside: frozenset[str] = frozenset()) -> list[Span]:
+        """The best first; of equals the later, since it is the later that stands. `beside` is accounted for already."""
+        weights = self._weights(statement)
+        whole = min(sum(weights.values()), _MOST_WEIGHED)
+        wanted = {term: weight for term, weight in weights.items() if term in self._holders and term not in beside}
+        names = self._lexicon.terms(" ".join(word for word in statement.split()[1:] if not word.islower()))
+        favour = _OWN_CLAIM_FAVOUR if is_persons_own else _OWN_WORDS_FAVOUR
+        found: list[Span] = []
+        while len(found) + bool(beside) < _MOST_CITED:
+            least = whole * (_LEAST_FURTHER if found or beside else _LEAST_FIRST)
+            # One word in common is chance, unless it is a name or all that the statement has.
+            gains = {
+                number: gain
+                for number, terms in self._shared(wanted).items()
+                if (gain := sum(map(wanted.__getitem__, terms))) >= least
+                if len(terms) > 1 or terms[0] in names or gain * 2 > whole
+            }
+            if not gains:
                 break
-            found.append(best)
-            wanted -= best.terms
+            found.append(self._best(gains, wanted, favour))
+            wanted = {term: weight for term, weight in wanted.items() if term not in found[-1].terms}
         return found
 
-    def _merit(self, number: int, gain: float) -> float:
-        unit = self._draft.units[number]
-        return gain * (_OWN_WORDS_FAVOUR if unit.speaker == "user" else 1) / (1 + len(unit.terms) / 60)
+    def share(self, statement: str, *speakers: str) -> float:
+        """How much of the statement those speakers' words hold, or anyone's, its rare terms counting more."""
+        weights = self._weights(statement)
+        held = (
+            weight
+            for term, weight in weights.items()
+            if any(not speakers or self._spans[number].speaker in speakers for number in self._holders.get(term, ()))
+        )
+        return sum(held) / (sum(weights.values()) or 1)
+
+    def _weights(self, statement: str) -> dict[str, float]:
+        """A term that the conversation lacks is mostly rewording, and weighs like a common one."""
+        terms = sorted(self._lexicon.terms(statement) - self._narration)
+        return {
+            term: math.log(1 + len(self._spans) / len(self._holders[term])) if term in self._holders else 1.0
+            for term in terms
+        }
+
+    def _shared(self, wanted: dict[str, float]) -> dict[int, list[str]]:
+        shared = defaultdict(list)
+        for term in wanted:
+            for number in self._holders[term][-_COMMONEST:]:
+                shared[number].append(term)
+        return shared
+
+    def _best(self, gains: dict[int, float], wanted: dict[str, float], favour: float) -> Span:
+        around = {
+            turn: sum(weight for term, weight in wanted.items() if term in self._turns[turn])
+            / (1 + len(self._turns[turn]) / _LONG_TURN_TERMS)
+            for turn in {self._spans[number].passage.turn for number in gains}
+        }
+
+        def merit(number: int) -> tuple[float, int]:
+            span = self._spans[number]
+            worth = gains[number] / (1 + len(span.terms) / _LONG_TERMS) + _TURN_SHARE * around[span.passage.turn]
+            return worth * (favour if span.speaker == "user" else 1), number
+
+        return self._spans[max(gains, key=merit)]
+
+
+def _spans(draft: Draft) -> Iterator[Span]:
+    """Besides the units: the items of a pasted bundle, an agent's commands, and the answers to its questions."""
+    yield from (Span(unit.passage, unit.speaker, unit.terms) for unit in draft.units)
+    for item in draft.found:
+        if item.origin == "carried":
+            yield Span(item.passages[0], "carried", draft.lexicon.terms(" ".join([item.text, *item.rejected])))
+    for turn in draft.packed_turns:
+        if turn.tool and is_persons(turn):
+            yield Span(Passage(turn.index, 0, len(turn.content)), "user", draft.lexicon.terms(turn.content))
+        elif turn.tool:
+            did = " ".join([turn.tool.command, *turn.tool.changed])
+            yield Span(Passage(turn.index, 0, 0), "tool", draft.lexicon.terms(did))

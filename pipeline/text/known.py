@@ -3,155 +3,197 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect_left
+from collections import Counter
+from functools import cache, cached_property
 from importlib.resources import files
+from typing import NamedTuple
 
 from bundles.tokens import count_tokens
 from parsers.model import Conversation
 from pipeline.redacted import texts_of
 from pipeline.text.cues import Lexicon
+from pipeline.text.numbers import LIST_NUMBER, Numbers
 from pipeline.text.words import HANGUL, UNSPACED
 
-_JOINED = UNSPACED + HANGUL
-_WORD = re.compile(rf"[^\W{_JOINED}]+")
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_THOUSANDS = re.compile(r"(?<=\d)[,\u00a0\u202f](?=\d{3}(?!\d))")
-_LIST_NUMBER = re.compile(r"^[ \t>#*]*\d{1,2}[.)](?=\s)", re.MULTILINE)
-_SCALED = re.compile(r"(\d+(?:\.\d+)?) ?(k|m|million|thousand|万)(?![a-z])")
-_SCALES = {"k": 1e3, "thousand": 1e3, "万": 1e4, "m": 1e6, "million": 1e6}
-_FILE = re.compile(r"[\w-]{2,}\.[a-z]{1,5}\b(?![.(]\w)", re.ASCII)
-_OPENS = re.compile(r"(?:^|[.!?:;|(\"“‘'→/–—-])\s*$")
-_REDACTION = re.compile(r"\[REDACTED:[\w-]+\]")
+_WORD = re.compile(rf"[^\W{UNSPACED}{HANGUL}]+")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")  # of camelCase or snake_case
+_EXTENSIONS = "py|[jt]sx?|json|ya?ml|toml|md|txt|html|css|csv|sql|sh|go|rs|java|cs|cpp|xml|ini|conf|pdf|xlsx|docx"
+_FILE = re.compile(rf"(?<![\w-])[\w-]{{2,80}}\.(?:{_EXTENSIONS})\b(?![.(]\w)", re.ASCII)
+# Backticks, an address, a path, a flag, a call or a dotted name: any word in these is meant exactly.
+_LITERAL = re.compile(
+    r"`[^`\n]+`|https?://\S+|(?<![\w/])(?:/|--)[a-z][\w/-]+|\b[\w/-]{2,80}+(?:(?:\.[a-z]\w+)+|\(\))", re.ASCII
+)
+_OPENS = re.compile(r"(?:^|[.!?:;|\[\"“‘'–—]|\s-|[.!?][\"”)]|[\u2600-\U0001faff])\s*$")
+_LABEL = re.compile(r"(?:[^\s:]{1,30} ){0,5}[^\s:]{1,30}:(?!\S)")  # often in title case
+_TITLE_CASE = re.compile(r"\b[A-Z][\w']*+(?:[ -](?:[a-z]{2,3} )?[A-Z][\w']*+)+")
+_NOT_CHECKED = re.compile(r"\[REDACTED:[\w-]+\]|\b[Tt]urns? \d+(?:[–-]\d+)?|\b(?:DECIDED|REJECTED|REASON)\b")
+_DERIVED = re.compile(r"(?:ed|ing|ly|tion|sion|ness|ment|ive|able|ible|ous|ful|less|ity|ize|ise|ify|ical|ance|ence)s?$")
+_SPOKEN = re.compile(r"(?=.{5}).*[AEIOU]|(?=.{4}).*[AEIOU].*[AEIOU]")  # unlike SMTP or CORS
+_ENDINGS = ("", "s", "e", "es", "d", "ed", "ing", "n", "an", "ian", "ese", "ly")
+_PREFIXES = ("", "un", "re", "pre")
 _STEM_CHARS = 6
+_INFLECTION_CHARS = 2
 
 
 class Known:
-    """The names and numbers of one conversation. `lexicon` is that of the text to check."""
+    """The names and numbers of one conversation. `lexicon` is that of the texts to check."""
 
     def __init__(self, conversation: Conversation, lexicon: Lexicon) -> None:
-        self._text = _folded("\n".join(texts_of(conversation))).replace("\\_", "_")
-        self._capitals_mark_names = "de" not in lexicon.languages
-        self._stop = lexicon.stop
-        self._words = set(_WORD.findall(self._text.replace("_", " "))) | set(_WORD.findall(self._text))
-        self._squeezed = _squeezed(self._text)
-        counted = _LIST_NUMBER.sub("", self._text)
-        self._numbers = {form for number in _NUMBER.findall(counted) for form in _forms(number, parts=True)}
-        self._numbers |= {_plain(float(amount) * _SCALES[scale]) for amount, scale in _SCALED.findall(counted)}
-        self._numbers |= {
-            str(value) for value, words in enumerate(_implied()["numbers"]) if self._words & set(words.split())
-        }
-        self._listed = {number.strip(" \t>#*.)") for number in _LIST_NUMBER.findall(self._text)}
+        tools = {turn.tool.name for turn in conversation.turns if turn.tool}
+        self._cased = _normal("\n".join([*texts_of(conversation), *sorted(tools)])).replace("\\_", "_")
+        self._text = self._cased.lower()
+        self._lexicon = lexicon
+        written = set(_WORD.findall(self._cased))
+        self._words = {form.lower() for word in written for form in (word, word.strip("_"), *_PART.findall(word))}
+        self._words |= {_without_accents(word) for word in self._words if not word.isascii()}
+        self._sorted = sorted(self._words)
+        spelt = [value for value, words in enumerate(_implied().numbers) if any(map(self._says, words.split()))]
+        self._numbers = Numbers(self._text, spelt)
 
     def lacking(self, claim: str, only_marked: bool = False) -> list[str]:
-        """With `only_marked`, as for code, a capital alone makes no name."""
-        claim = _LIST_NUMBER.sub("", _REDACTION.sub("", unicodedata.normalize("NFKC", claim)))
-        names = [name for name in self._names(claim, only_marked) if not self._has_name(name)]
-        named = " ".join(names)
-        files = [
-            name
-            for name in _FILE.findall(claim)
-            if name.lower() not in self._text
-            and not name[0].isdigit()
-            and name.partition(".")[0] not in named
-            and self._is_other_file(name)
-        ]
-        numbers = [
-            match[0] for match in _NUMBER.finditer(claim) if match[0] not in named and not self._has_number(match)
-        ]
-        return list(dict.fromkeys([*names, *files, *numbers]))
+        """The claim's names and numbers that the conversation lacks.
 
-    def has_lines(self, code: str) -> bool:
-        return all(_squeezed(_folded(line)) in self._squeezed for line in code.split("\n"))
-
-    def _names(self, claim: str, only_marked: bool) -> Iterator[str]:
-        for match in _WORD.finditer(claim):
-            word = match[0]
-            if word[0].isdigit() or len(word) < 2:
+        With `only_marked`, as for code or a heading, a capital letter alone makes no name.
+        """
+        claim = LIST_NUMBER.sub("", _NOT_CHECKED.sub(";", _normal(claim)))
+        found = [name for name in _FILE.findall(claim) if not self._has_file(name)]
+        literals = [] if only_marked else [literal.span() for literal in _LITERAL.finditer(claim)]
+        label = _LABEL.match(claim)
+        for word in _WORD.finditer(claim):
+            if len(word[0]) < 2 or word[0][0].isdigit() or self._has_name(word[0]):
                 continue
-            if "_" in word or any(character.isupper() or character.isdigit() for character in word[1:]):
-                if not (word.isupper() and word.isalpha() and len(word) > 3 and _is_common(word)):
-                    yield word
-            elif word[0].isupper() and self._capitals_mark_names and not only_marked and word.lower() not in self._stop:
-                opens = _OPENS.search(claim, max(0, match.start() - 3), match.start())
-                if not (opens and _is_common(word)):
-                    yield word
+            opens = _OPENS.search(claim[max(0, word.start() - 4) : word.start()]) or (
+                label and word.end() < label.end()
+            )
+            is_literal = any(start <= word.start() < end for start, end in literals)
+            if is_literal or self._is_marked(word[0]) or (not only_marked and self._is_proper(word[0], bool(opens))):
+                found.append(word[0])
+        found += self._numbers.lacking(claim)
+        # The 3 of "S3" and the "app" of "app.py" are reported with the whole.
+        parts = {part for name in found for part in re.findall(r"\d+|^[\w-]+(?=\.\D)", name) if name[0].isalpha()}
+        return [name for name in dict.fromkeys(found) if name not in parts]
+
+    def _is_marked(self, word: str) -> bool:
+        """By its shape, or as a name that everyone knows."""
+        if word.lower() in _implied().household_names:
+            return True
+        if word.isupper() and word.isalpha():  # an abbreviation, unless it is a word in capitals for stress
+            return not (word.lower() in self._lexicon.stop or (_SPOKEN.search(word) and _is_everyday(word)))
+        return "_" in word or any(character.isupper() or character.isdigit() for character in word[1:])
+
+    def _is_proper(self, word: str, opens: bool) -> bool:
+        """German capitalises every noun. At the start of a sentence, only English words can be looked up."""
+        languages = self._lexicon.languages
+        if not word.istitle() or word.lower() in self._lexicon.stop or "de" in languages:
+            return False
+        if not opens:
+            return True
+        if word.isascii() and set(languages) <= {"en", "zh", "ja", "ko"}:
+            return not _is_everyday(word)
+        return _is_token(word) and not _is_token(word.lower())
 
     def _has_name(self, name: str) -> bool:
-        word = _folded(name)
-        if word in self._words or word.removesuffix("s") in self._words or word in _implied_words():
+        word = name.lower().strip("_")
+        singular = name.removesuffix("s").lower()
+        forms = {word, singular, f"{word}s", _without_accents(word)}
+        if not (forms.isdisjoint(self._words) and forms.isdisjoint(_implied().words)):
             return True
-        if name[1:].islower() and word.isalpha():  # "Persians" for "Persian"
-            return any(word.removesuffix(end) + other in self._words for end in _ENDINGS for other in _ENDINGS)
+        if name.islower() and name.isalpha() and word not in _implied().household_names:
+            return self._is_inflected(word)
+        if (pattern := _implied().shown_by.get(word)) and re.search(pattern, self._text, re.MULTILINE):
+            return True
+        if "_" in word:
+            return False
+        parts = [part.lower() for part in _PART.findall(name)]
         if (
-            word.isalpha()
-            and not name.isupper()
-            and any(word[:size] in self._words for size in range(max(_STEM_CHARS, len(word) - 2), len(word)))
-        ):
-            return True  # "PostgreSQL" for "postgres"
-        # "CloudSQL" is "Cloud SQL", but a short word is inside too many others.
-        return len(word) > 4 and _squeezed(word) in self._squeezed
-
-    def _is_other_file(self, name: str) -> bool:
-        return (
-            _squeezed(name.lower()) not in self._squeezed
-            and name.rpartition(".")[2] in _implied()["extensions"].split()
-        )
-
-    def _has_number(self, number: re.Match[str]) -> bool:
-        if self._numbers & set(_forms(number[0])):
+            len(parts) > 1 and name[0].isupper() and f" {' '.join(parts)} " in self._spaced
+        ):  # "CloudSQL" for "cloud sql"
             return True
-        before, after = number.string[: number.start()], number.string[number.start() :].lower()
-        if (scaled := _SCALED.match(after)) and _plain(float(scaled[1]) * _SCALES[scaled[2]]) in self._numbers:
+        if sum(map(str.isupper, name)) > 1 and len(name) <= _STEM_CHARS and self._abbreviates(singular):
             return True
-        # "Option 2" and "(2)" point at a list's second entry, and "1,2" lists two numbers.
-        is_pointer = bool(
-            re.search(r"(?:[(#第]|(?i:option|step|point|item|question|number|section)s? )$", before[-12:])
-        )
-        return (is_pointer and number[0] in self._listed) or (
-            "," in number[0] and not _THOUSANDS.search(number[0]) and self._numbers.issuperset(number[0].split(","))
-        )
+        is_plain = name.istitle() or name.islower() or name.endswith(("SQL", "DB", "JS"))
+        return is_plain and word.isalpha() and self._is_inflected(word)
+
+    def _is_inflected(self, word: str) -> bool:
+        """Such as "Persian" for "Persia", "Москве" for "Москва" or "PostgreSQL" for "postgres"."""
+        if any(word.removesuffix(end) + other in self._words for end in (*_ENDINGS, "db", "js") for other in _ENDINGS):
+            return True
+        stem = word[: max(len(word) - _INFLECTION_CHARS, _STEM_CHARS if word.isascii() else 3)]
+        start, end = (bisect_left(self._sorted, bound) for bound in (stem, f"{stem}\uffff"))
+        is_long = len(word) >= _STEM_CHARS or not word.isascii()
+        return is_long and any(abs(len(other) - len(word)) <= _INFLECTION_CHARS for other in self._sorted[start:end])
+
+    def _abbreviates(self, letters: str) -> bool:
+        """A capitalised phrase, or one that recurs. Well-known letters, such as SMS, would fit one by chance."""
+        if letters in self._initials:
+            return True
+        if len(letters) > 2 and _is_token(letters):
+            return False
+        phrase = " ".join(rf"{re.escape(letter)}\w{{2,}}" for letter in letters)
+        uses = Counter(re.findall(rf"(?<= ){phrase}", self._spaced))
+        return any(count > 1 and self._lexicon.stop.isdisjoint(words.split()) for words, count in uses.items())
+
+    def _has_file(self, name: str) -> bool:
+        """A library such as "Next.js" is a name like any other."""
+        is_library = name.endswith(".js") and name[0].isupper()
+        return is_library or bool(re.search(rf"{re.escape(name.lower())}(?![a-z])", self._text))
+
+    def _says(self, word: str) -> bool:
+        return word in self._words if _WORD.match(word) else word in self._text
+
+    @cached_property
+    def _spaced(self) -> str:
+        words = re.findall(r"[^\W\d_]+|\d+", self._text)
+        return f" {' '.join(words)} "
+
+    @cached_property
+    def _initials(self) -> set[str]:
+        """Of capitalised phrases, with and without their small words: "DoD" is the Definition of Done."""
+        found = set()
+        for phrase in set(_TITLE_CASE.findall(self._cased)):
+            letters = "".join(word[0] for word in re.split("[ -]", phrase))
+            for run in (letters.lower(), "".join(filter(str.isupper, letters)).lower()):
+                found.add(run)
+                found.update(run[start : start + size] for size in (3, 4, 5, 6) for start in range(len(run) - size + 1))
+        return found
 
 
-_ENDINGS = ("", "s", "e", "es", "d", "ed", "ing", "n", "an", "ian", "ly")
-
-
-def _forms(number: str, parts: bool = False) -> Iterator[str]:
-    """However it is punctuated. A version, a time or a list also holds its parts."""
-    bare = _THOUSANDS.sub("", number)
-    yield from (number, bare, bare.lstrip("0") or "0", bare.replace(",", "."))
-    if re.fullmatch(r"\d+\.\d+", bare):
-        yield bare.rstrip("0").rstrip(".")
-    if re.fullmatch(r"\d{1,3}(?:\.\d{3})+", bare):
-        yield bare.replace(".", "")
-    if parts:
-        yield from (part.lstrip("0") or "0" for part in re.split("[,:]", number) if bare == number)
-        yield from (bare[: dot.start()] for dot in re.finditer(r"\.", bare))
-
-
-def _plain(amount: float) -> str:
-    return f"{amount:.0f}"
-
-
-def _is_common(word: str) -> bool:
-    """The tokeniser's vocabulary serves as a dictionary: an everyday word is one token, or one with an ending."""
+def _is_everyday(word: str) -> bool:
+    """The tokeniser's vocabulary serves as a dictionary: an everyday word, unlike a name, is a token in two forms."""
     lower = word.lower()
-    return any(count_tokens(f" {lower.removesuffix(ending)}") == 1 for ending in _ENDINGS if lower.endswith(ending))
+    if _DERIVED.search(lower):
+        return True
+    stems = {lower.removeprefix(prefix).removesuffix(end) for prefix in _PREFIXES for end in ("", "s", "e", "er", "y")}
+    forms = {stem + end for stem in stems if len(stem) > 2 for end in ("", "s", "es", "ed", "ing", "ly", "ies", "e")}
+    return sum(map(_is_token, forms)) > 1 or (len(lower) > _STEM_CHARS and _is_token(lower))
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+def _is_token(word: str) -> bool:
+    return count_tokens(f" {word}") == 1
 
 
-def _squeezed(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+
+
+class _Implied(NamedTuple):
+    words: frozenset[str]
+    numbers: list[str]
+    household_names: frozenset[str]
+    shown_by: dict[str, str]
 
 
 @cache
-def _implied() -> dict[str, str]:
-    return tomllib.loads((files("toffee_assets") / "implied.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _implied_words() -> frozenset[str]:
-    return frozenset(_implied()["words"].split())
+def _implied() -> _Implied:
+    table = tomllib.loads((files("toffee_assets") / "implied.toml").read_text(encoding="utf-8"))
+    return _Implied(
+        frozenset(table["words"].split()),
+        table["numbers"],
+        frozenset(table["household_names"].split()),
+        {name: pattern for names, pattern in table["shown_by"].items() for name in names.split()},
+    )

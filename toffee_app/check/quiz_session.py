@@ -11,9 +11,9 @@ from bundles.tokens import count_tokens
 from pipeline.llm.call import Call, Phrase, defused, instructions, mark_for
 from pipeline.llm.chunks import Room
 from pipeline.llm.errors import ModelError, TooLong
-from pipeline.llm.findings import PERSONS_OWN
 from pipeline.llm.model import Extractor
 from pipeline.llm.plan import Plan
+from pipeline.summary.checker import PERSONS_OWN
 from toffee_app.check.quiz import Question, Quiz
 from toffee_app.errors import ToffeeError
 

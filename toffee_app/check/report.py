@@ -7,8 +7,8 @@ from bundles.model import Bundle, Item
 from bundles.render import is_named_in, one_line, render
 from parsers.model import Conversation
 from pipeline.draft import Draft
-from pipeline.llm.findings import PERSONS_OWN
 from pipeline.merge import merge
+from pipeline.summary.checker import PERSONS_OWN
 from pipeline.text.words import share_within
 from toffee_app.check.quiz import Quiz, draw_quiz
 from toffee_app.check.sources import drafts_of, find_sources

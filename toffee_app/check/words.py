@@ -1,14 +1,12 @@
 """Whether an item's words stand in the turns that it cites."""
 
 import re
-from functools import cached_property
 
 from bundles.model import Item
 from parsers.model import Conversation
 from pipeline.draft import Draft
-from pipeline.llm.findings import LEAST_SUPPORT
-from pipeline.llm.names import KnownNames
-from pipeline.text.words import share_within, terms_of, words_of
+from pipeline.text.known import Known
+from pipeline.text.words import terms_of, words_of
 
 # The only words that the local engine puts between its excerpts.
 _JOINING = re.compile(r"\b(?:TRIED|RESULT):(?: failed$)?|\bI said:|^Worked:|^Files changed:")
@@ -21,6 +19,7 @@ class SourceWords:
     def __init__(self, draft: Draft, raw: Conversation) -> None:
         self._lexicon = draft.lexicon
         self._versions = (draft.conversation, raw)
+        self._names = Known(raw, draft.lexicon)
         self._by_turn: dict[int | None, tuple[str, frozenset[str]]] = {}
 
     def lacking(self, item: Item) -> list[str]:
@@ -31,17 +30,11 @@ class SourceWords:
         known = frozenset().union(*(terms for _, terms in cited))
         lacking: list[str] = []
         for field in (item.text, item.reason, *item.rejected):
-            if item.origin == "model" and share_within(self._lexicon.terms(field), known) >= LEAST_SUPPORT:
-                lacking += self._names.invented(field)
+            if item.origin == "model":
+                lacking += self._names.lacking(field)
                 continue
             lacking += [word for word in words_of(_JOINING.sub(" ", field)) if self._lexicon.terms(word) - known]
         return list(dict.fromkeys(lacking))
-
-    @cached_property
-    def _names(self) -> KnownNames:
-        turns = range(len(self._versions[0].turns))
-        texts = (text for version in self._versions for turn in turns for text in _texts(version, turn))
-        return KnownNames("\n".join(dict.fromkeys(texts)), self._lexicon)
 
     def _read(self, turn: int | None) -> tuple[str, frozenset[str]]:
         """None stands for what belongs to no turn, such as custom instructions."""

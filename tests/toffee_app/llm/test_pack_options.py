@@ -84,9 +84,11 @@ def test_a_rating_changes_what_the_next_bundle_holds_until_reset():
     assert facts()[0] == before
 
 
-def test_an_edit_in_one_conversation_changes_the_ranking_of_another(shop, tmp_path):
+def test_an_edit_in_one_conversation_changes_the_ranking_of_another(tmp_path):
+    source = save_chat(tmp_path / "chat.json", ["Why does shop/cart.py lose its total?", "It is reset on login."])
+
     def best_entity():
-        return max(item.score for item in pack(shop, budget=900).items if item.kind == "entity")
+        return max(item.score for item in pack(source, budget=900).items if item.kind == "entity")
 
     before = best_entity()
     with Library() as library:

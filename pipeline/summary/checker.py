@@ -1,0 +1,96 @@
+"""An AI's statement as an item: tied to its turns, marked for what the conversation lacks, and DECIDED only if it is.
+
+A pasted summary and a model's replies both pass through here.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bundles.model import Item, Kind, Passage
+from pipeline.draft import Draft
+from pipeline.stages.decisions.links import links
+from pipeline.summary.decisions import read_decision, spell_out_grounds
+from pipeline.summary.statements import Statement
+from pipeline.summary.support import Span, Support
+from pipeline.text.cues import Lexicon
+from pipeline.text.known import Known
+
+PERSONS_OWN: tuple[Kind, ...] = ("goal", "decision", "preference")
+ONLY_SUGGESTED = "suggested; I did not reply"
+NOT_BORNE_OUT = "not in the chat's words"
+FROM_ANSWER = "the AI's words, not mine"
+FROM_PASTED = "from pasted text, not my own words"
+
+_LEAST_OWN = 0.2  # of a claim's weight, in the person's words
+_ASSENT = {"accept", "adopt", "agree", "approves", "choose", "commit", "success"}
+
+
+class Checker:
+    """`lexicon` is that of the statements, which need not be in the conversation's language."""
+
+    def __init__(self, draft: Draft, lexicon: Lexicon) -> None:
+        self.known = Known(draft.conversation, lexicon)
+        self._draft = draft
+        self._support = Support(draft)
+        self._is_same_language = lexicon.languages == draft.lexicon.languages
+        self._topics: set[str] = set()
+        self._last_word = max((turn.index for turn in draft.packed_turns if turn.role == "user"), default=-1)
+
+    def item(self, statement: Statement, quoted: Passage | None = None) -> Item:
+        """`quoted` is the evidence that the AI gave, if any."""
+        item = Item(kind=statement.kind, text=statement.text, topic=statement.topic, origin="model")
+        item.source, item.rejected, item.reason = self._draft.source.id, statement.rejected, statement.reason
+        claims = [statement.text, *statement.rejected, statement.reason]
+        item.unsupported = self._lacking(claims, statement.topic)
+        spans = self._support.of(" ".join(claims), item.kind in PERSONS_OWN, self._terms_at(quoted))
+        item.passages = list(dict.fromkeys([*filter(None, [quoted]), *(span.passage for span in spans)]))
+        item.turns = sorted({passage.turn for passage in item.passages})
+        if item.kind == "decision":
+            read_decision(item)
+        if (quoted or (item.kind == "decision" and self._is_same_language)) and self._is_foreign(item.text):
+            item.kind, item.note = "fact" if item.kind in PERSONS_OWN else item.kind, NOT_BORNE_OUT
+        elif item.kind in ("decision", "preference"):
+            self._weigh(item, spans, quoted)
+        if item.kind != "decision":
+            spell_out_grounds(item)
+        return item
+
+    def _lacking(self, claims: Sequence[str], topic: str) -> list[str]:
+        """A topic's names are reported once, with its first statement."""
+        lacking = [name for claim in claims for name in self.known.lacking(claim)]
+        if topic not in self._topics:
+            self._topics.add(topic)
+            lacking += self.known.lacking(topic, only_marked=True)
+        return list(dict.fromkeys(lacking))
+
+    def _is_foreign(self, text: str) -> bool:
+        return len(self._draft.lexicon.terms(text)) > 2 and self._support.share(text) < _LEAST_OWN
+
+    def _terms_at(self, quoted: Passage | None) -> frozenset[str]:
+        if not quoted:
+            return frozenset()
+        return self._draft.lexicon.terms(self._draft.conversation.turns[quoted.turn].content)
+
+    def _weigh(self, item: Item, spans: list[Span], quoted: Passage | None) -> None:
+        """A claim that the person's own words do not bear out says whose it is."""
+        if not spans or self._support.share(item.text, "user", "carried") >= _LEAST_OWN:
+            return
+        best = spans[0]
+        if best.speaker == "pasted" and self._support.share(item.text, "assistant") < _LEAST_OWN:
+            item.kind, item.note = "fact", FROM_PASTED
+        elif item.kind == "decision" and best.speaker == "assistant" and not quoted and not self._is_taken_up(spans):
+            if all(span.passage.turn > self._last_word for span in spans):
+                item.kind, item.note = "fact", ONLY_SUGGESTED
+            else:
+                item.role = "suggestion"
+
+    def _is_taken_up(self, spans: list[Span]) -> bool:
+        """Whether the person's next message after one of these picks something or agrees."""
+        turns = {span.passage.turn for span in spans}
+        replies = (
+            unit
+            for earlier, later in pairwise(self._draft.exchanges)
+            if any(unit.turn in turns for unit in earlier.answer)
+            for unit in later.said
+        )
+        return any(unit.cues & _ASSENT or unit in links(self._draft).picks for unit in replies)

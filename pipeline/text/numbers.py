@@ -1,0 +1,99 @@
+"""The numbers of a text, however they are punctuated, scaled or spelt out."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+LIST_NUMBER = re.compile(r"^[ \t>#*]*(\d{1,2})[.)](?=\s)", re.MULTILINE)
+
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '\u00a0\u202f]\d{3})+(?!\d)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SCALED = re.compile(r"(?<![\d.])(\d{1,9}(?:\.\d{1,9})?) ?(k|m|bn?|thousand|million|billion|万|만)(?![a-z])")
+_SCALES = {
+    "k": 1e3,
+    "thousand": 1e3,
+    "万": 1e4,
+    "만": 1e4,
+    "m": 1e6,
+    "million": 1e6,
+    "b": 1e9,
+    "bn": 1e9,
+    "billion": 1e9,
+}
+_CLOCK = re.compile(r"(?<![\d:])(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b")
+_POINTS_AT = re.compile(
+    r"(?:[(#第]|\b(?:option|step|point|item|question|feature|number|section)s? (?:\d+[–-])?)$", re.I
+)
+_ROUGHLY = re.compile(r"(?:[~≈约約]|\b(?:about|around|roughly|nearly|approx\w*\.?) )[$€£]?$", re.I)
+_VERSION_OF = re.compile(r"(?:\w [A-Z][A-Za-z.]+ |\bv|version )$")
+_LOOK_BACK = 24
+
+
+class Numbers:
+    """`text` is in lower case, and `spelt` are the numbers that it gives in words."""
+
+    def __init__(self, text: str, spelt: Sequence[int]) -> None:
+        # Most long chats have lists, whose numbers would vouch for any small quantity.
+        counted = LIST_NUMBER.sub("", text)
+        self._listed = set(LIST_NUMBER.findall(text))
+        written = set(_NUMBER.findall(counted))
+        self._forms = {form for number in written for form in (*_forms(number), *_parts(number))}
+        self._forms.update(map(str, spelt), map(_scaled, _SCALED.finditer(counted)))
+        self._forms.update(re.sub(r"\D", "", number) for number in _SPACED.findall(counted))
+        self._forms.update(map(_time, _CLOCK.finditer(counted)))
+        self._decimals = {float(number) for number in written if re.fullmatch(r"\d{1,9}\.\d+", number)}
+
+    def lacking(self, claim: str) -> list[str]:
+        claim = _SPACED.sub(self._closed_up, claim)
+        return [number[0] for number in _NUMBER.finditer(claim) if not self._has(number)]
+
+    def _closed_up(self, spaced: re.Match[str]) -> str:
+        digits = re.sub(r"\D", "", spaced[0])
+        return digits if digits in self._forms else spaced[0]
+
+    def _has(self, number: re.Match[str]) -> bool:
+        written, start = number[0], number.start()
+        before, onward = number.string[max(0, start - _LOOK_BACK) : start], number.string[start : start + 30].lower()
+        forms = set(_forms(written))
+        if scaled := _SCALED.match(onward):
+            forms.add(_scaled(scaled))
+        if time := _CLOCK.match(onward):
+            forms.add(_time(time))
+        if not forms.isdisjoint(self._forms):
+            return True
+        if _POINTS_AT.search(before):  # "option 2" and "(2)" are a list's second entry
+            return written in self._listed
+        if _VERSION_OF.search(before) and any(f"{decimal}".startswith(f"{written}.") for decimal in self._decimals):
+            return True  # "Python 3" for 3.11
+        if _ROUGHLY.search(before) or onward.startswith(f"{written}%"):
+            places = len(written.partition(".")[2])
+            return any(f"{decimal:.{places}f}" == written for decimal in self._decimals)
+        return "," in written and not _THOUSANDS.search(written) and self._forms.issuperset(written.split(","))
+
+
+def _forms(number: str) -> Iterator[str]:
+    bare = _THOUSANDS.sub("", number)
+    pointed = bare.replace(",", ".")
+    yield from (number, bare, pointed, re.sub(r"^0+(?=\d)", "", bare))
+    if re.fullmatch(r"\d+\.\d+", pointed):
+        yield pointed.rstrip("0").rstrip(".")
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", bare):
+        yield bare.replace(".", "")
+
+
+def _parts(number: str) -> Iterator[str]:
+    """A time or a list holds its parts, and a version its shorter forms."""
+    if not _THOUSANDS.search(number):
+        yield from (re.sub(r"^0+(?=\d)", "", part) for part in re.split("[,:]", number))
+    bare = _THOUSANDS.sub("", number)
+    if not re.fullmatch(r"\d+\.\d+", bare):
+        yield from (bare[: mark.start()] for mark in re.finditer(r"[.:]", bare))
+
+
+def _scaled(amount: re.Match[str]) -> str:
+    return f"{float(amount[1]) * _SCALES[amount[2]]:.0f}"
+
+
+def _time(time: re.Match[str]) -> str:
+    """On the 24-hour clock."""
+    return f"{int(time[1]) % 12 + 12 * (time[3] == 'p')}:{time[2] or '00'}"
