@@ -21,6 +21,12 @@ _HANDOFF = re.compile(
     r"\s*+(?:<command-(?:name|message)>/?|\[?[/$])toffee-handoff\b|Hand this session over with Toffee, "
 )
 _ERRAND = Turn("tool", "", 0)
+# A few changed lines of such a file may not show that they are secret.
+_HOLDS_SECRETS = re.compile(
+    r"(?:^|[/\\])(?:\.env[\w.]*+|\.(?:npm|net|pypi)rc|id_[a-z0-9]++|[^/\\]*(?:secrets?|credentials)(?:\.\w++)?)$"
+    r"|\.(?:env|pem|key|tfvars)$",
+    re.IGNORECASE,
+)
 _COLOURS = re.compile(r"\x1b\[[0-9;?]{0,40}+[A-Za-z]")
 _KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----")
 _HEREDOC_TARGET = re.compile(
@@ -53,8 +59,8 @@ class Steps:
         turn = Turn("tool", "", 0, id, self.time, tool=ToolCall(name or "tool", _capped(command, COMMAND_CHARS)))
         self.turns.append(turn)
         self._calls[id] = turn
-        self._would_write[id] = writes
         paths = [*changes, *_HEREDOC_TARGET.findall(command)]
+        self._would_write[id] = "" if any(map(_HOLDS_SECRETS.search, paths)) else writes
         self._would_change[id] = [self._relative(path) for path in paths if path and not path.startswith("/dev/")]
 
     def called(self, id: str) -> ToolCall | None:

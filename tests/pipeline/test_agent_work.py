@@ -164,3 +164,15 @@ def test_an_earlier_interruption_is_not_why_the_session_ended():
     stopped = Turn("assistant", "First I will", 0, cut_off="interrupted")
     text = packed(stopped, said("user", "Use integers."), edit("a.py"))
     assert "interrupted" not in text and "middle of the work" in text
+
+
+@pytest.mark.parametrize(("command", "stands"), [("pytest", False), ("make", True)])
+def test_a_carried_failure_stands_until_the_next_agent_runs_it(command, stands):
+    second = session(call(command), said("assistant", "Done."))
+    second.turns[0].content = packed(call("pytest", False, "ValueError: half a penny"))
+    assert ("TRIED: `pytest`" in render(assemble([extract(second)]))) == stands
+
+
+def test_a_secret_in_an_edit_or_a_command_is_redacted():
+    text = packed(edit("settings.py", '+DB_PASSWORD = "Zx9Qw3Er7Ty"'), call("API_TOKEN=Lk8Jh6Gf4Ds2Aq make", False))
+    assert "Zx9Qw3Er7Ty" not in text and "Lk8Jh6Gf4Ds2Aq" not in text and "DB_PASSWORD" in text

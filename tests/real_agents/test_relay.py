@@ -20,7 +20,7 @@ def test_one_task_goes_through_all_three_and_back(machine):
     assert "PENCE is wrong" in machine.ask("codex", cut_off, *second).sent(0)
     mended = machine.toffee("pack", "--last").stdout
     assert TASK in mended and "Refunds remain" in mended and mended.count("Toffee hand-off") == 1
-    assert "still owed" not in mended
+    assert "still owed" not in mended and "TRIED" not in mended
 
     third = {"write": ["refunds.py", "import ledger\n"]}, "Refunds are begun."
     assert "never use floats" in machine.ask("gemini", mended, *third).sent(0)

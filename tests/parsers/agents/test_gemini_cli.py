@@ -100,3 +100,10 @@ def test_tool_turns_hold_the_output_the_edit_or_the_list():
     ]
     log = gemini(message("1", "user", "Go"), message("2", "gemini", "", toolCalls=made))
     assert said(log, "tool") == ["ok", "-b\n+c", "- [cancelled] Add tax"]
+
+
+def test_an_edit_to_a_file_of_secrets_is_not_kept():
+    paths = ["/shop/.env.local", "tls/server.pem", "config\\secrets.yml", "environment.py"]
+    made = [tool(path, "replace", "done", file_path=path, old_string="a", new_string="b") for path in paths]
+    log = gemini(message("1", "user", "Go"), message("2", "gemini", "", toolCalls=made))
+    assert said(log, "tool") == ["done", "done", "done", "-a\n+b"]
