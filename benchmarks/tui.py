@@ -27,6 +27,7 @@ from toffee_app.library.store import Library
 QUIET = 0.5  # seconds without output, after which a key has had all its effect
 WORDS = ("billing", "garden", "deploy", "recipe", "schema", "travel", "essay", "budget", "kernel", "guitar", "tax")
 LONG_REPEATS = 15
+REVIEW_IS_OPEN = "prompts whole"
 
 
 def conversations(count):
@@ -45,7 +46,7 @@ def long_conversation():
         for copy in range(LONG_REPEATS)
         for turn in sample.turns
     ]
-    return replace(sample, id="long", turns=[replace(turn, index=n) for n, turn in enumerate(copies)])
+    return replace(sample, id="long", updated=2e9, turns=[replace(turn, index=n) for n, turn in enumerate(copies)])
 
 
 class Terminal:
@@ -102,6 +103,28 @@ def report(name, terminal, keys):
     print("{:22} first {}   all {}   CPU {:.0f} ms a key".format(name, *figures, cpu * 1000))
 
 
+def opened_by_name():
+    terminal = Terminal("long")
+    times = terminal.wait_for(REVIEW_IS_OPEN), terminal.cpu_seconds()
+    terminal.close()
+    return times
+
+
+def opened_from_library():
+    """From Enter, once the first screen has come to rest. The long conversation is the newest."""
+    terminal = Terminal()
+    terminal.wait_for("conversations")
+    cpu = 0.0
+    while terminal.cpu_seconds() - cpu > 0.05:
+        cpu = terminal.cpu_seconds()
+        terminal.outputs()
+    cpu, terminal.began = terminal.cpu_seconds(), time.perf_counter()
+    os.write(terminal.screen, b"\r")
+    times = terminal.wait_for(REVIEW_IS_OPEN), terminal.cpu_seconds() - cpu
+    terminal.close()
+    return times
+
+
 def main(count):
     long = long_conversation()
     with Library() as library:
@@ -121,8 +144,12 @@ def main(count):
     report("filter", terminal, "garden tax 1" + "\x7f" * 12)
     terminal.close()
 
+    for name, opened in (("from the shell", opened_by_name), ("from the library", opened_from_library)):
+        wall, cpu = map(statistics.median, zip(*(opened() for _ in range(5)), strict=True))
+        print(f"review of {len(long.turns)} turns, {name}: {wall:.2f} s, CPU {cpu:.2f} s")
+
     terminal = Terminal("long")
-    print(f"review of {len(long.turns)} turns open after {terminal.wait_for('prompts whole'):.2f} s")
+    terminal.wait_for(REVIEW_IS_OPEN)
     report("move in the review", terminal, "j" * 20)
     terminal.press("g")
     terminal.press("j")
@@ -132,7 +159,7 @@ def main(count):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ["TOFFEE_HOME"] = home
+        os.environ["TOFFEE_HOME"] = os.environ["TOFFEE_DOWNLOADS"] = home
         # An installed Toffee runs from cached bytecode. The first start fills the cache, and the median ignores it.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path(home) / "bytecode"))

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -32,19 +33,26 @@ def ui_command(source: str | None) -> None:
     from toffee_app.library.store import Library
     from toffee_app.tui.app import Opening, ToffeeApp
 
-    opening: Opening = None
-    if source == "-":
-        opening = _piped()
-    elif source is not None:
-        from toffee_app.handoff.sources import from_library
-
-        path = os.path.expanduser(source)  # noqa: PTH111 - a title may begin with ~
-        opening = Path(path) if os.path.exists(path) else from_library(source).id  # noqa: PTH110 - or be too long
     chosen = settings.load()
+    opening: Opening = _piped() if source == "-" else None
+    if source and not opening:
+        path = os.path.expanduser(source)  # noqa: PTH111 - a title may begin with ~
+        opening = Path(path) if os.path.exists(path) else _id_in_library(source)  # noqa: PTH110 - or be too long
     with Library() as library:
         app = ToffeeApp(library, chosen, opening)
         asyncio.run(app.run_async())  # unlike App.run, waits for the workers that still use the library
     sys.exit(app.return_code)
+
+
+def _id_in_library(name: str) -> str:
+    from toffee_app.library.store import Library
+
+    with Library.existing() or nullcontext() as library:
+        if library and name in library:  # without reading every title
+            return name
+    from toffee_app.handoff.sources import from_library
+
+    return from_library(name).id
 
 
 def _piped() -> io.BytesIO:

@@ -35,6 +35,7 @@ Opening = Path | BinaryIO | str | None  # a file, piped bytes, or a conversation
 
 _NO_COLOUR = (NoColor(),)
 _DOWNLOADS_INTERVAL = 0.7
+_WARMING_DELAY = 0.2
 _INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting for has the processor
 
 
@@ -70,20 +71,35 @@ class ToffeeApp(Shell):
         if self.theme != self.settings.theme:
             self.tell(f"There is no theme {self.settings.theme!r}. Choose one in the palette (ctrl+p).", "warning")
         self.watch(self, "theme", lambda name: self.remember(theme=name), init=False)
-        await self.push_screen(self._home())
-        if isinstance(self.screen, LibraryScreen):
+        if isinstance(opening := self._opening, str):
+            self.push_screen(_LibraryLater(opening))
+            self.review([opening])
+        else:
+            await self.push_screen(self._home())
+            self.set_timer(_WARMING_DELAY, self.warm_up)
+        if isinstance(opening, str) or isinstance(self.screen, LibraryScreen):
             self.set_timer(_INDEXING_DELAY, self.start_indexing)
-        if isinstance(self._opening, str):
-            self.review([self._opening])
-        elif isinstance(self._opening, Path):
-            self.open_paths([self._opening])
-        elif self._opening:
-            self.import_sources([self._opening])
+        if isinstance(opening, Path):
+            self.open_paths([opening])
+        elif opening and not isinstance(opening, str):
+            self.import_sources([opening])
         self.set_interval(_DOWNLOADS_INTERVAL, self._look_in_downloads)
 
     def on_unmount(self) -> None:
         logging.getLogger("toffee").removeHandler(self._notices)
         self.index.stop()
+
+    def warm_up(self) -> None:
+        """Loads the engine while the person chooses a conversation."""
+
+        def load() -> None:
+            from parsers.model import Conversation, Turn
+            from toffee_app.handoff.packing import Packing
+
+            turns = [Turn("user", "Which one?", 0), Turn("assistant", "This one.", 1)]
+            Packing([Conversation("", "", "", turns)], None, weights={}).handoff()
+
+        self.run_worker(load, thread=True, exit_on_error=False)  # a review will meet any fault again, and explain it
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's own answer to NO_COLOR is shades of grey, which still replace the terminal's colours."""
@@ -214,6 +230,19 @@ class ToffeeApp(Shell):
             self.review(report.ids[:1])
         else:
             self.tell(report.summary())
+
+
+class _LibraryLater(Screen[None]):
+    """Lies under a review that was opened by name, so that a large library is read only if the person goes back."""
+
+    def __init__(self, conversation_id: str) -> None:
+        super().__init__()
+        self._conversation_id = conversation_id
+
+    def on_screen_resume(self) -> None:
+        if isinstance(app := self.app, Shell) and app.screen is self:
+            with app.explaining():
+                app.show_library([self._conversation_id])
 
 
 class _Notices(logging.Handler):

@@ -31,7 +31,8 @@ def copied(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_background_indexing(monkeypatch):
+def no_background_work(monkeypatch):
+    monkeypatch.setattr("toffee_app.tui.app.ToffeeApp.warm_up", lambda app: None)
     monkeypatch.setattr("toffee_app.tui.app.ToffeeApp.start_indexing", lambda app: None)
 
 

@@ -19,6 +19,15 @@ async def test_filtering_narrows_the_list_and_the_preview_follows(library):
         await person.sees("Review  Planting a café garden")
 
 
+async def test_leaving_a_review_that_was_opened_by_name_shows_it_in_the_library(library):
+    async with using(library, "trip") as person:
+        await person.press("4")
+        await person.sees("Past bundles")
+        await person.press("escape")
+        await person.sees("3 conversations")
+        assert person.rows.current.id == "trip"
+
+
 async def test_deleting_asks_first_and_an_emptied_library_starts_again(library):
     async with using(library) as person:
         await person.press("d", "enter")
