@@ -28,13 +28,15 @@ async def test_the_request_goes_out_and_its_answer_is_checked(empty_library, cop
     assert "billing.py" not in copied[1]
 
 
-async def test_the_request_itself_is_refused_and_the_review_goes_on(empty_library, copied):
+async def test_the_request_itself_is_refused_and_a_dropped_file_is_read(empty_library, tmp_path):
+    (file := tmp_path / "summary.md").write_text(SUMMARY.replace("\r", "\r\n"), encoding="utf-16")
     async with using(empty_library, "shop") as person:
         await person.press("s")
         await person.paste(request())
         await person.sees("That is the request")
-        await person.press("c")
-    assert "PostgreSQL" in copied[1]
+        await person.press("s")
+        await person.paste(str(file))
+        await person.sees("Orders are kept in PostgreSQL.")
 
 
 async def test_a_paste_on_the_review_is_a_summary_or_another_chat(empty_library):

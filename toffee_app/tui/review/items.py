@@ -179,6 +179,9 @@ class ItemsPage(Page):
         self.changed(item.id)
 
     def action_undo(self) -> None:
+        self.undo_edit()
+
+    def undo_edit(self) -> None:
         before = {item.id: item for item in self.review.items if not item.excerpt}
         edit = self.review.undo()
         self.toffee.tell(f"Undid {edit.describe()}" if edit else "There is nothing to undo.")

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from textual.binding import BindingType
 
     from toffee_app.llm.models import Extractor
+    from toffee_app.review.session import Review
 
 # The footer's keys for each pane, by their actions, the most wanted first.
 _LIST_KEYS = "confirm leave_out edit summary copy hand_over find undo drop write budget transcript"
@@ -188,6 +189,12 @@ class ReviewScreen(RedactingPage):
         }
         self.ask(Choose("What did you paste?", takers), lambda take: take(event.text))
 
+    def undo_edit(self) -> None:
+        if self.review.edits and self.review.edits[-1].action == "summary":
+            self._change_summary(lambda review: review.undo())
+        else:
+            super().undo_edit()
+
     def action_llm(self) -> None:
         from toffee_app.tui.consent import with_consent
 
@@ -219,9 +226,20 @@ class ReviewScreen(RedactingPage):
         return dict.fromkeys(_LIST_KEYS.split(), "")
 
     def _take_summary(self, text: str) -> None:
+        if paths := dropped_paths(text):
+            from pipeline.summary.engine import Summary
+
+            with paths[0].open("rb") as file:
+                text = Summary.read(file).text
+        lines = text.replace("\r\n", "\n").replace("\r", "\n")  # as terminals paste
+        self._change_summary(lambda review: review.set_summary(lines))
+
+    def _change_summary(self, change: Callable[[Review], object]) -> None:
+        """The review runs its engine again, which must not be a model."""
+
         def work() -> Packing:
             packing = self._changed_packing(model=None) if self.packing.choices.model else self.packing
-            packing.review.set_summary(text.replace("\r\n", "\n").replace("\r", "\n"))  # as terminals paste
+            change(packing.review)
             return packing
 
         self._read(work, from_top=True)
