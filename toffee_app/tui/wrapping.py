@@ -10,8 +10,8 @@ TAB = "    "
 
 # Latin, Cyrillic and their punctuation take one cell each, so such lines need no measuring.
 _NOT_ONE_CELL = re.compile("[^ -~\u00a0-\u024f\u0400-\u045f\u2010-\u2027]")
-# A diff's sign, indentation, then a list's marker or a bundle's turn numbers.
-_LEAD = re.compile(r"[+-]?[ \t]*(?:(?:[-*•]|\d{1,3}[.)]|\[[\d,-]{1,12}\]) +)?")
+# A diff's sign, indentation, then a list's marker, a bundle's turn numbers or a narrow first column.
+_LEAD = re.compile(r"[+-]?[ \t]*(?:(?:[-*•]|\d{1,3}[.)]|\[[\d,-]{1,12}\]) +|\S{1,7} {2,8})?")
 # Chinese and Japanese break between any two characters, but keep punctuation with its words.
 _UNSPACED = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _CLOSERS = frozenset("、。，．：；！？）］」』】》ー,.:;!?)]")

@@ -7,7 +7,9 @@ pytestmark = pytest.mark.anyio
 
 async def test_filtering_narrows_the_list_and_the_preview_follows(library):
     async with using(library) as person:
-        await person.sees("3 conversations", "ChatGPT · 2025-03-14 · 6 turns", "order system for my bakery")
+        await person.sees(
+            "3 conversations", "ChatGPT · 2025-03-14 · 6 turns", "order system for my bakery", "[REDACTED:"
+        )
         await person.press("slash", *"cafe")
         await person.sees("1 of 3 conversations", "Mint and chervil")
         await person.press("q")

@@ -36,7 +36,7 @@ async def test_a_missed_secret_is_hidden_everywhere_at_once(empty_library, copie
     assert "The side door" in copied[0]
 
 
-@pytest.mark.parametrize(("key", "stays"), [("r", False), ("x", True)])
+@pytest.mark.parametrize(("key", "stays"), [("y", False), ("x", True)])
 async def test_a_doubtful_value_comes_first_and_is_settled_with_one_key(empty_library, copied, key, stays):
     empty_library.add([conversation := chat(f"The printer showed {DOUBTFUL} and stopped.", "Restart it.")])
     assert [spot.value for spot in redacted(conversation).doubtful] == [DOUBTFUL]

@@ -153,6 +153,12 @@ async def test_jumping_to_a_section_shows_its_items(library):
         await person.sees("Still open", "Refunds are still", "Latest work")
 
 
+async def test_every_section_can_be_folded(library):
+    async with using(library, "garden") as person:
+        await person.press("k", "enter")
+        await person.sees("▸ The dialogue and its cuts")
+
+
 async def test_a_replaced_decision_can_be_reinstated(library, copied):
     async with using(library, "shop") as person:
         await person.press("j", "p", "c")

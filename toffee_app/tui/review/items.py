@@ -63,7 +63,7 @@ class ItemsPage(Page):
         """The cursor goes to the row with this key, or stays on the row that it was on."""
         at = at or (self.rows.current.key if self.rows.current else "")
         rows = self.outline.rows()
-        first = next(n for n, row in enumerate(rows) if not row.folds)
+        first = next((n for n, row in enumerate(rows) if not row.folds), 0)
         fallback = self.rows.cursor if self.rows.rows else first
         self.rows.show(rows, next((n for n, row in enumerate(rows) if row.key == at), fallback))
 

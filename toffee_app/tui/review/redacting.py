@@ -17,7 +17,11 @@ from toffee_app.tui.text import single_line
 if TYPE_CHECKING:
     from textual.binding import BindingType
 
-_HINTS = {"redacted": "r shows and restores it", "doubtful": "r redacts · x: not a secret", "restored": "r redacts it"}
+_HINTS = {
+    "redacted": "r shows and restores it",
+    "doubtful": "y redacts it · x: not a secret",
+    "restored": "r redacts it",
+}
 _QUOTED_CHARS = 300
 
 
@@ -46,6 +50,12 @@ class RedactingPage(DialoguePage):
             self.ask(Confirm("Restore this value?", question, "Restore"), lambda _: self._settle(secret, hide=False))
         else:
             self._settle(secret, hide=True)
+
+    def action_confirm(self) -> None:
+        if (secret := self._secret()) and secret.state == "doubtful":
+            self._settle(secret, hide=True)
+        else:
+            super().action_confirm()
 
     def action_leave_out(self) -> None:
         if (secret := self._secret()) and secret.state == "doubtful":

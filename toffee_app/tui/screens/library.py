@@ -92,7 +92,7 @@ class LibraryScreen(Page):
             self.workers.cancel_group(self, "preview")
             self._show_preview(None)
         else:
-            self.in_background("preview", lambda: _previewed(self.library.get(entry.id)), self._show_preview)
+            self.in_background("preview", lambda: self._preview_of(entry), self._show_preview)
 
     def on_rows_clicked(self) -> None:
         self.action_review()
@@ -165,6 +165,9 @@ class LibraryScreen(Page):
 
     def _chosen(self) -> list[Entry]:
         return list(self._marked.values()) or ([entry] if (entry := self._entries.current) else [])
+
+    def _preview_of(self, entry: Entry) -> Conversation:
+        return self.library.view(_previewed(self.library.get(entry.id))).conversation
 
     def _show_preview(self, conversation: Conversation | None) -> None:
         set_title(self._preview, conversation.title if conversation else "")

@@ -238,7 +238,8 @@ class ReviewScreen(RedactingPage):
         """The review runs its engine again, which must not be a model."""
 
         def work() -> Packing:
-            packing = self._changed_packing(model=None) if self.packing.choices.model else self.packing
+            packing = self._changed_packing(model=None) if self.packing.choices.model else copy(self.packing)
+            packing.review = copy(packing.review)  # the screen goes on reading the old one meanwhile
             change(packing.review)
             return packing
 
