@@ -12,7 +12,6 @@ from pipeline.distil.model import room_name
 from toffee_app.errors import ToffeeError
 from toffee_app.search.indexing import comparable_path
 from toffee_app.search.snapshot import Mask, Snapshot
-from toffee_app.search.views import edition
 
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _AGO = re.compile(r"(\d{1,4}) ?([dwmy])")
@@ -67,8 +66,7 @@ def allowed_by(filters: Filters, connection: sqlite3.Connection, snapshot: Snaps
 
 
 def having_kind(kind: Kind, connection: sqlite3.Connection, snapshot: Snapshot) -> Mask:
-    query = "SELECT exchange AS id FROM items JOIN views USING (conversation) WHERE kind = ? AND edition = ?"
-    return snapshot.select(connection, query, [kind, edition()])
+    return snapshot.select(connection, "SELECT DISTINCT exchange AS id FROM items WHERE kind = ?", [kind])
 
 
 def _timestamp(day: date, moment: time) -> float:

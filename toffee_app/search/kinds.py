@@ -31,12 +31,11 @@ def best_of_kind(
             for item in items[:_COMPARED_ITEMS]
         ]
         best_first = [items[at] for at in sorted(range(len(fits)), key=lambda at: -fits[at])]
-        return place._replace(
-            score=place.score + max(fits), items=[*best_first, *items[_COMPARED_ITEMS:]]
-        )
+        return place._replace(score=place.score + max(fits), items=[*best_first, *items[_COMPARED_ITEMS:]])
 
     stored = stored_items.load(connection, kind, [place.exchange for place in places])
-    found = sorted((with_items(place, stored[place.exchange]) for place in places), key=lambda place: -place.score)
+    found = [with_items(place, stored[place.exchange]) for place in places if place.exchange in stored]
+    found.sort(key=lambda place: -place.score)
     if not query.words or kind not in _CHOICES:
         return found
 

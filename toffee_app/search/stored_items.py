@@ -16,6 +16,7 @@ from toffee_app.library.store import Library
 from toffee_app.memory.conflicts import clashes
 from toffee_app.memory.selection import overlaps
 from toffee_app.memory.standing import choosing_sentences
+from toffee_app.search.views import edition
 
 _MOST_CHARS = 1000
 
@@ -81,8 +82,9 @@ def save(connection: sqlite3.Connection, conversation_id: str, items: Sequence[S
 def load(connection: sqlite3.Connection, kind: Kind, exchanges: Collection[int]) -> dict[int, list[StoredItem]]:
     found = defaultdict(list)
     for exchange, encoded in connection.execute(
-        "SELECT exchange, json FROM items WHERE kind = ? AND exchange IN (SELECT value FROM json_each(?))",
-        (kind, json.dumps(list(exchanges))),
+        """SELECT exchange, items.json FROM items CROSS JOIN views USING (conversation)
+        WHERE kind = ? AND exchange IN (SELECT value FROM json_each(?)) AND edition = ?""",
+        (kind, json.dumps(list(exchanges)), edition()),
     ):
         found[exchange].append(msgspec.json.decode(encoded, type=StoredItem))
     return found

@@ -72,12 +72,12 @@ async def test_a_recurring_preference_joins_the_profile_and_then_a_bundle(librar
 
 
 async def test_one_key_accepts_or_dismisses_a_suggestion(library):
-    said = ["Invoices are numbered by year", "Refunds go by bank transfer"]
+    said = ["Invoices must be numbered by year", "Refunds must go by bank transfer"]
     items = [Item(kind="decision", text=text, source="s", turns=[n], likely=True) for n, text in enumerate(said)]
     feeding.merge("shop", Bundle(title="", sources=[Source(id="s", platform="messages")], items=items))
     async with using(library) as person:
         await person.press("3", "enter")
         await person.sees("Suggested", "2 to check")
         await person.press("d", "y")
-        await person.sees("● Invoices are numbered")
+        await person.sees("● Invoices must be numbered")
     assert [item.text for item in (*projects.get("shop").items, *projects.get("shop").suggestions)] == said[:1]
