@@ -1,133 +1,108 @@
-"""Fill-the-gap questions about a conversation. They are drawn from the source, and never see the bundle."""
+"""The reconstruction test's questions. A model writes them from the conversation, and never sees the bundle."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Literal
 
-from bundles.model import Item
-from bundles.render import one_line
-from bundles.text import shortened
-from pipeline.draft import Draft, Unit
-from pipeline.llm.call import instructions
-from pipeline.text.words import UNSPACED, terms_of, words_of
+import msgspec
+from msgspec import Struct
 
-GAP = "____"
+from bundles.text import one_line
+from pipeline.llm.call import Phrase, defused, instructions, mark_for
+from pipeline.llm.chunks import Piece, outgoing
+from pipeline.text.quotes import Quotable
+from toffee_app.check.sources import Chat
+from toffee_app.errors import ToffeeError
 
-_MOST_QUESTIONS = 12
-_MOST_BY_TOPIC = {"decision": 6, "goal": 1, "preference": 2, "detail": _MOST_QUESTIONS}
-_MOST_FROM_A_TURN = 2
-_LEAST_DETAIL_WORDS = 5
-_LEAST_WORD_CHARS = 5
-_LINE_CHARS = 240
-_MOST_ANSWER_WORDS = 12  # so that listing every name is no way to be right
-_WORD = re.compile(rf"[\u30a0-\u30ff]+|[\u3400-\u9fff]{{2,3}}|[^\W{UNSPACED}]+(?:[.'’/-][^\W{UNSPACED}]+|,\d{{3}})*")
-_REDACTION = re.compile(r"\[REDACTED:[\w-]+\]")
+MOST_QUESTIONS = 10
+_MOST_READ = 30  # a model may write a few more than it was asked for
+_MOST_WRONG = 5
+_SPEAKERS = {"user": "person", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
+
+
+class Written(Struct):
+    topic: Literal["decision", "state", "preference", "fact", "work"]
+    question: str
+    right: Phrase
+    wrong: list[Phrase]
+    turn: int
+    quote: str
+
+
+class Questions(Struct):
+    questions: list[Written]
 
 
 @dataclass(frozen=True)
 class Question:
-    topic: str  # decision, goal, preference or detail
-    turn: int
+    topic: str
     text: str
-    answer: str
-
-    def is_answered_in(self, text: str) -> bool:
-        return _terms(self.answer) <= _terms(text)
-
-    def accepts(self, answer: str) -> bool:
-        most_words = max(_MOST_ANSWER_WORDS, len(words_of(self.text)) + len(words_of(self.answer)))
-        return len(words_of(answer)) <= most_words and self.is_answered_in(answer)
+    options: dict[str, str]  # by letter
+    right: str  # a letter
+    chat: Chat
+    turn: int
+    quote: str  # as it stands in that turn
 
 
 @dataclass(frozen=True)
 class Quiz:
     questions: list[Question]
-    source_has_secrets: bool = False
+    set_aside: int
 
     def numbered(self) -> str:
-        return "\n".join(f"{n}. ({q.topic}, turn {q.turn}) {q.text}" for n, q in enumerate(self.questions, 1))
-
-    def text(self) -> str:
-        """To paste after the bundle, in a fresh chat."""
-        return f"{instructions('quiz')}\n\n{self.numbered()}"
-
-    def answer_key(self) -> str:
-        return "\n".join(f"{number}. {question.answer}" for number, question in enumerate(self.questions, 1))
+        lines = []
+        for number, question in enumerate(self.questions, 1):
+            lines += [f"{number}. {question.text}", *(f"   {at}) {text}" for at, text in question.options.items())]
+        return "\n".join(lines)
 
 
-def draw_quiz(drafts: Sequence[Draft], items: Sequence[Item], source_has_secrets: bool = False) -> Quiz:
-    """`items` are the active ones that were found in the drafts. The same source always gives the same quiz."""
-    stop = frozenset().union(*(draft.lexicon.stop for draft in drafts))
-    uses = Counter(term for draft in drafts for unit in draft.units for term in unit.terms)
-    echoed = {term for draft in drafts for unit in draft.units if unit.speaker == "assistant" for term in unit.terms}
-    questions: list[Question] = []
-    for topic, turn, line, rejected in _lines(drafts, items):
-        if len(questions) == _MOST_QUESTIONS:
-            break
-        if sum(question.topic == topic for question in questions) == _MOST_BY_TOPIC[topic]:
+def pieces_of(chats: Sequence[Chat]) -> list[Piece]:
+    """What the writer is sent: the packed turns, oldest chat first."""
+    if not (pieces := [piece for chat in chats for piece in outgoing(chat.outgoing, chat.turns)]):
+        raise ToffeeError("The conversation holds nothing to ask about.")
+    return pieces
+
+
+def writing_prompt(pieces: Sequence[Piece], earlier: Sequence[Written] = ()) -> str:
+    mark = mark_for(*(piece.text for piece in pieces))
+    parts = [instructions("quiz-earlier"), defused(msgspec.json.encode(earlier).decode())] if earlier else []
+    parts += [f"<turn-{mark} n={p.turn} from={_SPEAKERS[p.role]}>\n{p.text}\n</turn-{mark}>" for p in pieces]
+    return "\n".join([*parts, "", instructions("quiz-closing")])
+
+
+def quiz_from(written: Sequence[Written], chats: Sequence[Chat], unreadable: int = 0) -> Quiz:
+    """A question counts only if the words that settle it stand in the conversation."""
+    turns = [(chat, piece.turn, Quotable(piece.text), piece.text) for chat in chats for piece in pieces_of([chat])]
+    questions: dict[str, Question] = {}
+    for each in written[:_MOST_READ]:
+        places = [(chat, turn, text[a:b]) for chat, turn, words, text in turns for a, b in words.find(each.quote)]
+        if not places:
             continue
-        if topic == "detail" and sum(question.turn == turn for question in questions) >= _MOST_FROM_A_TURN:
-            continue
-        taken = _terms(rejected).union(*(_terms(question.answer) for question in questions))
-        if answer := _answer(line, stop, uses, echoed, taken, names_only=topic == "detail"):
-            questions.append(Question(topic, turn, line, answer))
-    return Quiz([replace(question, text=_with_gap(question, questions)) for question in questions], source_has_secrets)
+        chat, turn, quote = max(reversed(places), key=lambda place: place[1] == each.turn)
+        text, right, *wrong = (
+            _harmless(part, chats) for part in (each.question, each.right, *each.wrong[:_MOST_WRONG])
+        )
+        others = {option.casefold(): option for option in wrong if option and option.casefold() != right.casefold()}
+        if text and right and others:
+            # Models favour a place for the right answer. The order must also be the same when the answers come back.
+            shuffled = sorted(
+                [right, *others.values()], key=lambda option: hashlib.sha256(f"{text}{option}".encode()).digest()
+            )
+            options = dict(zip(ascii_uppercase, shuffled, strict=False))
+            questions[text] = Question(
+                each.topic, text, options, ascii_uppercase[shuffled.index(right)], chat, turn, quote
+            )
+    if not questions:
+        raise ToffeeError(
+            "The model wrote no usable question: none quotes this conversation and offers a choice. "
+            "See that it was given this bundle's request, or try a stronger model."
+        )
+    return Quiz(list(questions.values()), len(written) + unreadable - len(questions))
 
 
-def _lines(drafts: Sequence[Draft], items: Sequence[Item]) -> Iterator[tuple[str, int, str, str]]:
-    """Each line's topic, turn and text, and the rejected options in it, which are not what is worth asking."""
-    asked = set()
-    for kind in ("decision", "goal", "preference"):
-        for item in sorted(items, key=lambda item: -max(item.turns, default=0)):
-            if item.kind == kind and item.turns and not (kind == "goal" and item.label):
-                asked |= {(item.source, passage.turn, passage.start) for passage in item.passages}
-                yield kind, max(item.turns), shortened(one_line(item.text), _LINE_CHARS), " ".join(item.rejected)
-    # Details come straight from what the person typed, so they also test what the engine overlooked.
-    for draft in reversed(drafts):
-        outdated = {item.passages[-1].turn for item in draft.items if item.status == "superseded" and item.passages}
-        for unit in reversed(draft.units):
-            is_new = (draft.source.id, unit.turn, unit.start) not in asked and unit.turn not in outdated
-            if is_new and unit.speaker == "user" and _is_plain_statement(unit):
-                yield "detail", unit.turn, shortened(one_line(unit.text), _LINE_CHARS), ""
-
-
-def _is_plain_statement(unit: Unit) -> bool:
-    """Not a question, a passing complaint or a stray line of output, none of which a bundle need keep."""
-    is_sentence = max(sum(map(str.isalpha, unit.words)), len(unit.terms) - 2) >= _LEAST_DETAIL_WORDS
-    return unit.is_prose and is_sentence and not unit.is_question and "failure" not in unit.cues
-
-
-def _answer(
-    line: str, stop: frozenset[str], uses: Counter[str], echoed: set[str], taken: frozenset[str], names_only: bool
-) -> str:
-    """The word that is hardest to guess: a name or a number, or else the rarest that the assistant took up."""
-    ranked = []
-    for word in _WORD.finditer(_REDACTION.sub("", line)):
-        terms = terms_of(words_of(word[0]), stop)
-        if not terms or _terms(word[0]) & taken or not all(uses[term] for term in terms):
-            continue
-        opens_sentence = word.start() == 0 or line[: word.start()].endswith((". ", "! ", "? ", ": "))
-        is_name = bool(re.search(r"[\d_./]", word[0])) or any(map(str.isupper, word[0][opens_sentence:]))
-        if is_name or not names_only:
-            rarity = min(uses[term] for term in terms)
-            is_slight = not is_name and word[0].isascii() and len(word[0]) < _LEAST_WORD_CHARS
-            # A typo or a turn of phrase, which a good bundle may reword.
-            is_passing = not word[0][0].isdigit() and (is_slight or not terms <= echoed)
-            ranked.append((not is_name, is_passing, opens_sentence, len(word[0]) == 1, rarity, -len(word[0]), word[0]))
-    return min(ranked)[-1] if ranked else ""
-
-
-def _with_gap(question: Question, questions: Sequence[Question]) -> str:
-    """Other questions' answers are hidden too, or one question would give another away."""
-
-    def hide(word: re.Match[str]) -> str:
-        if question.is_answered_in(word[0]):
-            return GAP
-        return "…" if any(other.is_answered_in(word[0]) for other in questions) else word[0]
-
-    return _WORD.sub(hide, question.text)
-
-
-def _terms(text: str) -> frozenset[str]:
-    return terms_of(words_of(re.sub(r"(?<=\d),(?=\d{3})", "", text)), frozenset())
+def _harmless(text: str, chats: Sequence[Chat]) -> str:
+    for chat in chats:
+        text = chat.clean(text)
+    return one_line(text)

@@ -43,6 +43,7 @@ class Rating(msgspec.Struct, frozen=True):
     understood: bool
     missing: list[str] = []
     kept: dict[str, float] = {}  # by kind, the share of the items that were in the text
+    wrong: bool = False  # the next chat said something wrong
 
 
 class _Record(msgspec.Struct):
@@ -59,20 +60,20 @@ class Learned:
     ratings: int
     understood: int
     edits: int
+    wrong: int
 
     def describe(self) -> str:
         lines = [f"{kind:11}x{weight:.2f}" for kind, weight in self.weights.items()]
-        return "\n".join(
-            [*lines, f"Ratings: {self.ratings} ({self.understood} understood). Review edits: {self.edits}."]
-        )
+        outcomes = f"{self.understood} understood" + (f", {self.wrong} said something wrong" if self.wrong else "")
+        return "\n".join([*lines, f"Ratings: {self.ratings} ({outcomes}). Review edits: {self.edits}."])
 
 
 def path() -> Path:
     return data_dir() / "feedback.json"
 
 
-def rate(bundle: Bundle, understood: bool, missing: Sequence[Kind] = ()) -> Learned:
-    """Records whether the next chat understood, and what kinds it lacked. Rating a bundle again replaces the rating."""
+def rate(bundle: Bundle, understood: bool, missing: Sequence[Kind] = (), wrong: bool = False) -> Learned:
+    """Records whether the next chat understood, what it lacked, and whether it erred. A new rating replaces the old."""
     if unknown := [kind for kind in missing if kind not in KINDS]:
         raise ToffeeError(f"{unknown[0]!r} is not a kind of item; the kinds are {', '.join(KINDS)}.")
     offered = [item for item in bundle.items if item.status == "active" and (item.selected or item.score > 0)]
@@ -80,7 +81,8 @@ def rate(bundle: Bundle, understood: bool, missing: Sequence[Kind] = ()) -> Lear
     kept = {str(kind): round(printed[kind] / total, 3) for kind, total in totals.items()}
     with locked(path()):
         record = _load()
-        record.ratings[_digest(render(bundle, "markdown").encode())] = Rating(understood, sorted(set(missing)), kept)
+        rating = Rating(understood, sorted(set(missing)), kept, wrong)
+        record.ratings[_digest(render(bundle, "markdown").encode())] = rating
         _save(record)
     return learned()
 
@@ -99,6 +101,7 @@ def learned(library: Library | None = None) -> Learned:
         ratings=len(record.ratings),
         understood=sum(rating.understood for rating in record.ratings.values()),
         edits=len(edits),
+        wrong=sum(rating.wrong for rating in record.ratings.values()),
     )
 
 
@@ -120,6 +123,8 @@ def reset() -> None:
 def _points_of(rating: Rating) -> list[tuple[str, float]]:
     if rating.missing:
         return [(kind, _NAMED_POINTS) for kind in rating.missing]
+    if rating.wrong:
+        return []  # more of any kind would not mend a false line
     if not rating.understood:
         return [(kind, _LEFT_OUT_POINTS * (1 - share)) for kind, share in rating.kept.items()]
     mean = sum(rating.kept.values()) / max(len(rating.kept), 1)

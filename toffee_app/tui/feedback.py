@@ -23,15 +23,22 @@ def rate(page: Page, bundle: Bundle) -> None:
         feedback.rate(bundle, understood, missing)
         page.toffee.tell("Noted, on this machine only. Ranking, in the palette, shows what Toffee has learned.")
 
-    def answered(understood: bool) -> None:
+    def answered(outcome: str) -> None:
         lacked: dict[tuple[Kind, ...], tuple[str, str]] = {(): ("Hard to say", "")}
         lacked |= {(kind,): (heading, "") for kind, heading in HEADINGS.items()}
-        if understood:
+        if outcome == "understood":
             record(True)
+        elif outcome == "wrong":
+            feedback.rate(bundle, understood=False, wrong=True)
+            page.toffee.tell("Noted. Check can show the line that misleads; edit or dismiss it in the review.")
         else:
             page.ask(Choose("What did it lack most?", lacked), lambda missing: record(False, missing))
 
-    options = {True: ("Yes", "it carried on as if it had been there"), False: ("No", "something was missing")}
+    options = {
+        "understood": ("Yes", "it carried on as if it had been there"),
+        "lacking": ("No", "something was missing"),
+        "wrong": ("No", "it said something wrong"),
+    }
     page.ask(Choose("Did the next chat understand?", options), answered)
 
 

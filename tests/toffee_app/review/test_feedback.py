@@ -86,3 +86,11 @@ def test_an_unreadable_record_is_kept_and_does_not_stop_packing(toffee, tmp_path
     assert cause in caplog.text
     assert cause in toffee("rate", path, "no").stderr
     assert feedback.path().read_text() == content
+
+
+def test_a_wrong_answer_is_recorded_moves_no_weight_and_lists_the_claims(toffee, tmp_path):
+    bundle_files.save(bundle_of(), path := tmp_path / "shop.toffee")
+    result = toffee("rate", path, "--wrong")
+    assert "Ratings: 1 (0 understood, 1 said something wrong)" in result.stdout
+    assert ("Be brief" in result.stderr, "Fact 0" in result.stderr, feedback.weights()) == (True, False, {})
+    assert toffee("rate", "--wrong").exit_code == 2
