@@ -73,7 +73,7 @@ def test_no_output_holds_the_secret(toffee, tmp_path, seed, naming):
         ("memory", "show", "shop"),
     ):
         result = toffee(*command)
-        assert result.exit_code == 0 or "Failed: the bundle lacks" in result.stdout, (command, result.output)
+        assert result.exit_code == 0, (command, result.output)
         outputs[command] = result.output
     tools = Tools(tmp_path)
     outputs["mcp search"], outputs["mcp bundle"] = tools.search("replica", 20), tools.get_bundle("chat")

@@ -52,7 +52,9 @@ def rate_command(
     if path:
         bundle = open_bundle(path, passphrase)
         if understood is None:
-            understood = not (missing or wrong) and click.confirm("Did the next chat understand?", default=None, err=True)
+            understood = not (missing or wrong) and click.confirm(
+                "Did the next chat understand?", default=None, err=True
+            )
         before = feedback.learned().weights
         changed = feedback.rate(bundle, understood, missing, wrong).weights != before
         is_idle = not (changed or understood or wrong or missing)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 
@@ -12,8 +10,6 @@ from toffee_app.handoff.packing import pack
 from toffee_app.keys import bundle_files
 from toffee_app.library.store import Library
 from toffee_app.review.session import Review
-
-RELEASED = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 def changed(bundle, old, new):

@@ -43,7 +43,9 @@ def stale_decision(bundle, **fields):
 def answers(sheet, picks=KNOWING):
     """Each pick is an option's words, and the quote that is given for it."""
     letters = {option: letter for letter, option in re.findall(r"(?m)^   ([A-D])\) (.*)", sheet)}
-    given = [{"number": n, "choice": letters.get(pick, "?"), "quote": quote} for n, (pick, quote) in enumerate(picks, 1)]
+    given = [
+        {"number": n, "choice": letters.get(pick, "?"), "quote": quote} for n, (pick, quote) in enumerate(picks, 1)
+    ]
     return {"answers": given}
 
 

@@ -28,7 +28,7 @@ def test_each_provider_makes_a_bundle_that_passes_the_check(toffee, server, shop
     assert "1 kept, 0 dropped" in result.stderr
     bundle = bundle_files.load(tmp_path / "out")
     assert bundle.engine == f"{provider}:test"
-    assert check(bundle, [shop]).passed
+    assert not check(bundle, [shop]).problems
 
 
 def test_without_a_terminal_only_yes_is_consent(toffee, server, shop):

@@ -14,7 +14,7 @@ from pipeline.llm.errors import ModelError
 from tests.chats import chat
 from tests.model_server import answer, error, finding
 from tests.toffee_app.shop import MESSAGES
-from toffee_app.check import quiz_session
+from toffee_app.check.reconstruction import Reconstruction
 from toffee_app.check.report import check
 from toffee_app.errors import ToffeeError
 from toffee_app.handoff.packing import pack
@@ -94,9 +94,8 @@ def test_no_secret_reaches_a_request_an_error_or_the_cache(server, caplog, plant
 
     server.script(parrot(provider))
     bundle = pack(conversation, model=model, **options)
-    quiz = check(bundle, [conversation]).quiz
     with suppress(ToffeeError):  # an unredacted bundle is refused
-        quiz_session.take(quiz, bundle, model)
+        Reconstruction(bundle, check(bundle, [conversation]).chats).run(model)
 
     sent = json.dumps([(request.path, request.body) for request in server.requests])
     cached = "".join(file.read_text() for file in llm_cache.folder().iterdir())

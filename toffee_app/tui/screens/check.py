@@ -187,6 +187,11 @@ def _judged(report: Report, result: Result | None, details: str) -> Text:
 def _highlighted(details: str) -> Text:
     text = plain(details)
     text.highlight_regex(r"(?m)^\S[^:\n]{0,60}:", "bold")
-    for words, colour in (("wrong", BAD), ("doubt|missed", ACCENT), ("right", GOOD), ("later|the \\w+|left out", MUTED)):
+    for words, colour in (
+        ("wrong", BAD),
+        ("doubt|missed", ACCENT),
+        ("right", GOOD),
+        ("later|the \\w+|left out", MUTED),
+    ):
         text.highlight_regex(rf"(?m)^ {{1,8}}(?:{words}):", colour)
     return text
