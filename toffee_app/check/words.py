@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bundles.model import Item
 from bundles.text import CONTROL, one_line
+from bundles.wording import SEE_WORK
 from parsers.model import Turn
 from pipeline.stages.parse.sentences import plain
 from pipeline.stages.parse.stage import SPEAKERS
@@ -17,7 +18,8 @@ from toffee_app.check.sources import Chat
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _GAP = re.compile(r"\w*(?:\[REDACTED:[\w-]+\]|\[removed\])\w*|…", re.ASCII)
 # What any release has put between the quotes of one statement.
-_SEAM = re.compile(r"\b(?:TRIED|RESULT):(?: failed$)?|\bI said:|^Yes to |^Worked:|^Files changed:|[→;，]|, ")
+_SEAM = re.compile(r"\b(?:TRIED|RESULT):(?: failed$)?|\bI said:|^Yes to |[→;，]|, ")
+_IDENTIFIER = re.compile(r"\w[\w.]{2,}\w", re.ASCII)
 
 
 class Wording:
@@ -42,12 +44,19 @@ class SourceWords:
         """The parts of a quote that the conversation lacks or, of an AI's statement, the names and numbers."""
         fields = [item.text, item.reason, *item.rejected]
         if item.origin == "model":
+            claims = (text.replace(SEE_WORK, "…") for text in fields)
             return list(
-                dict.fromkeys(word for text in fields for word in self._known.lacking(text, item.kind == "code"))
+                dict.fromkeys(word for text in claims for word in self._known.lacking(text, item.kind == "code"))
             )
+        if item.origin == "tool" and not item.excerpt and item.kind not in ("entity", "code"):
+            # Toffee words what an agent's calls did, so only the paths, identifiers and long numbers are quotes.
+            names = _IDENTIFIER.findall(_GAP.sub(" ", item.text))
+            return [name for name in names if not name.isalpha() and name.lower() not in self._lower]
         if item.kind == "entity":
-            return [] if item.text.lower() in self._lower or self._everything.holds(item.text) else [item.text]
-        if item.kind == "code":
+            parts = _GAP.split(item.text)
+            return [part for part in parts if part.lower() not in self._lower and not self._everything.holds(part)]
+        # In code, signs count too. Its lines may come from several turns, as changes are applied.
+        if item.kind == "code" or (item.place and item.place.block is not None):
             lines = (one_line(part) for line in item.text.split("\n") for part in _GAP.split(CONTROL.sub("", line)))
             return [line for line in lines if line not in self._lines and line not in self._exact]
         places = self._places(item)

@@ -51,6 +51,9 @@ def test_the_ais_words_do_not_pass_as_the_persons(source, bundle):
         ({"text": "It costs 5,100", "unsupported": ["5,100"]}, ["5,100"], False),
         ({"text": "It costs 5,100", "confirmed": True}, [], False),
         ({"text": "It costs 5,100", "origin": "review"}, [], False),
+        ({"text": "The list is done (see Latest work)"}, [], False),
+        ({"text": "Edited plan/venues.csv", "origin": "tool"}, [], False),
+        ({"text": "Edited plan/rooms.csv", "origin": "tool"}, ["rooms.csv"], True),
     ],
 )
 def test_an_ai_may_reword_but_not_invent_unmarked(source, bundle, fields, lacking, fails):

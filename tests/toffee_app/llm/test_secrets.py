@@ -68,9 +68,12 @@ def parrot(provider):
 
     def reply(request):
         if "Questions:" in request.prompt:
-            return answer({"answers": [{"number": 1, "answer": request.prompt}]}, provider)
+            return answer({"answers": [{"number": 1, "choice": "A", "quote": request.prompt}]}, provider)
         turns = re.findall(r" n=(\d+) from=\w+>\n(.*?)\n</turn", request.prompt, re.DOTALL)
         lines = [(int(turn), line[:200]) for turn, text in turns for line in text.split("\n") if line]
+        if "Write the questions" in request.prompt:
+            asked = [{"turn": turn, "question": line, "right": line, "quote": line} for turn, line in lines]
+            return answer({"questions": [each | {"topic": "fact", "wrong": ["no"]} for each in asked]}, provider)
         return answer([finding(turn, line, kind=kind) for turn, line in lines for kind in ("fact", "code")], provider)
 
     return reply

@@ -1,6 +1,7 @@
 import pytest
 
 from bundles.model import Bundle, Item
+from tests.toffee_app.shop import MESSAGES, save_chat
 from toffee_app.keys import bundle_files
 from toffee_app.library.store import Library
 from toffee_app.review import feedback
@@ -13,9 +14,9 @@ def bundle_of(title="Shop"):
 
 
 @pytest.fixture
-def review(shop):
+def review(tmp_path):
     with Library() as library:
-        library.add(shop)
+        library.add(save_chat(tmp_path / "shop.json", [*MESSAGES, "Keep the settings in shop.toml.", "Done."]))
         yield Review.open(library, [library.entries()[0].id])
 
 
@@ -51,7 +52,8 @@ def test_edits_count_once_each_and_stop_counting_when_undone(review):
     assert dropped["entity"] < 1
     review.pin(entity)
     assert feedback.weights()["entity"] > 1
-    review.undo()
+    while review.edits[-1].action != "drop":
+        review.undo()
     assert feedback.weights() == dropped
 
 
@@ -66,8 +68,8 @@ def test_reset_forgets_the_lesson_but_keeps_the_edit(toffee, review):
     assert "Ratings: 0 (0 understood). Review edits: 0." in toffee("rate", "--reset").stdout
     with Library() as library:
         assert len(library.edits.of(review.drafts[0].conversation)) == 1
-    review.pin(first(review, "goal"))
-    assert feedback.weights().keys() == {"goal"}
+    review.pin(first(review, "decision"))
+    assert feedback.weights().keys() == {"decision"}
 
 
 def test_the_command_records_and_shows_but_stores_no_text(toffee, tmp_path):
