@@ -20,6 +20,10 @@ class Works:
         for work in works:
             self.add(work)
 
+    @classmethod
+    def printed(cls, items: Iterable[Item]) -> "Works":
+        return cls(item for item in items if item.kind == "code" and item.selected and not item.abridged)
+
     def add(self, work: Item) -> None:
         for passage in work.passages:
             self._passages[work.source, passage.turn].append(passage)
@@ -28,7 +32,8 @@ class Works:
         if not excerpt.passages or excerpt.origin == "review":
             return False
         part = excerpt.passages[0]
-        return any(whole.holds(part) for whole in self._passages.get((excerpt.source, part.turn), ()))
+        wholes = self._passages.get((excerpt.source, part.turn))
+        return wholes is not None and any(whole.holds(part) for whole in wholes)
 
 
 def place_of(excerpt: Item) -> Place:
@@ -36,11 +41,11 @@ def place_of(excerpt: Item) -> Place:
 
 
 def dialogue(excerpts: list[Item], works: Works, cite: Callable[[Item], str]) -> list[tuple[Item, str]]:
-    """One entry for each turn, with the excerpt that opens it. `excerpts` are in order, selected or not."""
+    """One entry for each turn, with the excerpt that opens it. `excerpts` are in order: selected, or held by the works."""
     held = {id(excerpt) for excerpt in excerpts if works.hold(excerpt)}
     entries: list[tuple[Item, str]] = []
     before: Item | None = None
-    for turn in _turns(excerpt for excerpt in excerpts if excerpt.selected or id(excerpt) in held):
+    for turn in _turns(excerpts):
         opening = turn[0]
         if before and before.source == opening.source and _turns_are_skipped(place_of(before), place_of(opening)):
             entries.append((opening, CUT))

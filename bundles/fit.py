@@ -17,6 +17,7 @@ from bundles.tokens import count_tokens
 _TURN_TOKENS = 5  # "[12] AI:" and a line break
 _FENCE_TOKENS = 3
 _ROUNDS = 4  # costs are estimates, so each round measures the real text and spends what is left
+_CLOSE_ENOUGH = 0.004
 _MOST_OUTLINES = 5
 _CONTEXT_FILE_FAVOUR = 1.5  # for the brief and the work, over the dialogue
 
@@ -30,7 +31,10 @@ def item_cost(item: Item) -> int:
 
 
 def fit(bundle: Bundle, budget: int, target: Target) -> Bundle:
-    """A copy with the best items selected: pinned ones first, then by score. An excerpt scored 0 goes in only if all do."""
+    """A copy with the best items selected: pinned ones first, then by score.
+
+    An excerpt scored 0 goes in only if all do.
+    """
     for_file = target == "agents" and bundle.default_budget
     fitted = _fitted(bundle, budget, target, for_file)
     limit = budget
@@ -69,7 +73,7 @@ def _fitted(bundle: Bundle, budget: int, target: Target, for_file: bool) -> Bund
             return fitted
         selection.trim(None)
     for _ in range(_ROUNDS):
-        if not selection.fill(left):
+        if left < budget * _CLOSE_ENOUGH or not selection.fill(left):
             break
         while (left := room()) < 0:
             selection.trim(-left)
@@ -122,7 +126,7 @@ class _Selection:
             if item.selected:
                 excess = None if excess is None else excess - item_cost(item)
                 self._release(item)
-        self._works = Works(item for item in self._taken if item.kind == "code" and not item.abridged)
+        self._works = Works.printed(self._taken)
 
     def _add_with_needs(self, item: Item, room: int) -> int:
         group = [item]

@@ -20,7 +20,6 @@ from bundles.wording import (
     STOP,
     TITLE,
     UNVERIFIED,
-    WORK,
     chat_letter,
     section_of,
     tag_of,
@@ -108,10 +107,10 @@ def _sections(bundle: Bundle) -> dict[str, list[str]]:
 
     excerpts: dict[str, list[Item]] = defaultdict(list)
     statements: dict[str, list[Item]] = defaultdict(list)
-    for item in sorted(bundle.items, key=position):
-        if item.status == "active" and not item.likely and (item.selected or item.excerpt):
-            (excerpts if item.excerpt else statements)[section_of(item)].append(item)
-    works = Works(work for work in statements[WORK] if not work.abridged)
+    active = [item for item in bundle.items if item.status == "active" and not item.likely]
+    works = Works.printed(active)
+    for item in sorted((item for item in active if item.selected or (item.excerpt and works.hold(item))), key=position):
+        (excerpts if item.excerpt else statements)[section_of(item)].append(item)
     names = statements.pop("Names", [])
     entries = {name: dialogue(excerpts[name], works, cite) for name in (EARLIER, CONVERSATION, STOP)}
     # An agent's last steps stand among the last words, and what is still owed comes after both.

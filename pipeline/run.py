@@ -7,10 +7,11 @@ from parsers.model import Conversation
 from pipeline.draft import Draft, Model
 from pipeline.errors import PipelineError
 from pipeline.redacted import Redacted, redacted
-from pipeline.stages import entities, knowledge, preferences, ranking
+from pipeline.stages import entities, knowledge, preferences
 from pipeline.stages.code import stage as code
 from pipeline.stages.decisions import stage as decisions
 from pipeline.stages.parse import stage as parse
+from pipeline.stages.ranking import stage as ranking
 from pipeline.text.cues import lexicon_for
 
 MAX_CHARS = 20_000_000

@@ -3,24 +3,38 @@
 import numpy as np
 
 from bundles.model import Kind
-from pipeline.draft import Draft, Unit
+from pipeline.draft import Draft, Unit, once
 from pipeline.scoring import scorer
 from pipeline.scoring.features import features
 
 # For each kind: how many a person can read in review, and the chance below which one is not worth reading.
 _SHOWN: dict[Kind, tuple[int, float]] = {
-    "decision": (20, 0.05),
-    "preference": (5, 0.08),
-    "goal": (2, 0.15),
+    "decision": (20, 0.06),
+    "preference": (5, 0.1),
+    "goal": (2, 0.2),
     "fact": (4, 0.08),
 }
 
 
 def likeliest(draft: Draft, kind: Kind) -> dict[Unit, float]:
+    return _candidates(draft)[kind]
+
+
+@once
+def _candidates(draft: Draft) -> dict[Kind, dict[Unit, float]]:
+    """A sentence is listed once, under the likeliest kind that has room for it."""
+    found: dict[Kind, dict[Unit, float]] = {kind: {} for kind in _SHOWN}
     said = [unit for exchange in draft.exchanges for unit in exchange.said]
-    if not said:
-        return {}
-    chances = scorer.load(kind).predict(features(draft), np.array([unit.number for unit in said]))
-    most, least = _SHOWN[kind]
-    best = np.argsort(-chances, kind="stable")[:most]
-    return {said[at]: round(float(chances[at]), 4) for at in best if chances[at] >= least}
+    rows = np.array([unit.number for unit in said])
+    guesses = [
+        (round(chance, 4), unit.number, kind)
+        for kind, (_, least) in (_SHOWN.items() if said else ())
+        for unit, chance in zip(said, scorer.load(kind).predict(features(draft), rows).tolist(), strict=True)
+        if chance >= least
+    ]
+    listed: set[int] = set()
+    for chance, number, kind in sorted(guesses, key=lambda guess: -guess[0]):
+        if number not in listed and len(found[kind]) < _SHOWN[kind][0]:
+            found[kind][draft.units[number]] = chance
+            listed.add(number)
+    return found

@@ -13,7 +13,7 @@ class Usage:
 
     def __init__(self, draft: Draft) -> None:
         units = draft.units
-        terms = list(chain.from_iterable(sorted(unit.terms) for unit in units))
+        terms = list(chain.from_iterable(unit.terms for unit in units))
         self.ids = {term: number for number, term in enumerate(dict.fromkeys(terms))}
         self.term = np.fromiter(map(self.ids.__getitem__, terms), np.int64, len(terms))
         self.unit = np.repeat(np.arange(len(units)), [len(unit.terms) for unit in units])
@@ -22,7 +22,8 @@ class Usage:
         self.answered = np.array([unit.speaker == "assistant" for unit in units])[self.unit]
         self.units, self.exchanges = len(units), len(draft.exchanges)
         self.counts = np.bincount(self.term, minlength=len(self.ids))
-        self.rarity = np.log((self.units + 2) / np.maximum(self.counts, 1)) / np.log(self.units + 2)
+        # In 256ths, so that a sum is exact in whatever order a set yields its terms.
+        self.rarity = np.ceil(256 * np.log((self.units + 2) / self.counts) / np.log(self.units + 2)) / 256
 
     @cached_property
     def mass(self) -> np.ndarray:

@@ -14,6 +14,6 @@ BAKERY = (
     "I tried raising SMTP_TIMEOUT on the mailer and it didn't work.",
     "The cause is that the host blocks port 25. Want me to move the mailer to port 587?",
     "Yes, but keep the old sender address.",
-    f"The mailer now connects on port 587 with STARTTLS, as the orders service of the bakery sets in config/mail.toml.{CHATTER}",
+    f"The mailer now uses port 587, as config/mail.toml sets for the bakery's orders service.{CHATTER}",
     "We haven't decided on the refund policy for cakes.\n\nWrite the nightly report next.",
 )

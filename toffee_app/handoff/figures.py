@@ -34,7 +34,7 @@ class Figures(NamedTuple):
 
 def figures(bundle: Bundle, text: str) -> Figures:
     works = [item for item in bundle.items if item.kind == "code" and item.status == "active"]
-    printed = Works(work for work in works if work.selected and not work.abridged)
+    printed = Works.printed(works)
     shown = [
         item
         for item in bundle.items

@@ -43,9 +43,7 @@ class Handoff:
     @property
     def unprinted(self) -> str:
         """What to say on saving the bundle unsealed. Empty if the file holds nothing that the text does not."""
-        printed = Works(
-            item for item in self.bundle.items if item.kind == "code" and item.selected and not item.abridged
-        )
+        printed = Works.printed(self.bundle.items)
         spare = [item for item in self.bundle.items if item.abridged or not (item.selected or printed.hold(item))]
         works = Works(item for item in spare if item.kind == "code" and item.text)
         tokens = sum(tokens_of(item.text) for item in spare if not (item.excerpt and works.hold(item)))

@@ -211,12 +211,12 @@ def _review_notes(review: Review) -> Iterator[str]:
 
 def _bundle_notes(bundle: Bundle, review: Review) -> Iterator[str]:
     printed = {item.id for item in bundle.items if item.selected and not item.abridged}
-    works = [item for item in bundle.items if item.kind == "code" and item.id in printed]
+    works = Works.printed(bundle.items)
     lacking = [
         item
         for item in review.items
         if (item.pinned or item.origin == "model") and item.status == "active" and item.id not in printed
-        if not (item.excerpt and Works(works).hold(item))
+        if not (item.excerpt and works.hold(item))
     ]
     if pinned := sum(item.pinned for item in lacking):
         yield f"{counted(pinned, 'pinned item')} did not fit. Raise the budget to include what is pinned."

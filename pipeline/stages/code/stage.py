@@ -8,7 +8,8 @@ from pipeline.draft import Draft
 from pipeline.stages.code.versions import linked_works, newest
 from pipeline.stages.code.works import Work
 
-_OUTLINE_ENTRIES = 10
+_OUTLINE_ENTRIES = 6
+_OUTLINED_CHARS = 500  # the outline of anything shorter would save too little
 _SNIPPET_CHARS = 120  # an unnamed snippet or command this short reads better where it stands in the dialogue
 
 
@@ -58,7 +59,7 @@ def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: Any) -
         turns=sorted({part.turn for part in work.parts}),
         passages=[part.passage for part in work.parts],
         language=work.block.language.partition(":")[0] if work.block else "",
-        outline=_outline(work),
+        outline=_outline(work) if len(work.text) >= _OUTLINED_CHARS else "",
         score=float(score),
         name=name or ", ".join(work.symbols[:2]) or ("code" if work.is_code else "text"),
         speaker="pasted" if work.is_pasted else "",
@@ -73,5 +74,5 @@ def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: Any) -
 
 def _outline(work: Work) -> str:
     entries = (work.symbols or [unit.text for unit in work.units if unit.form == "heading"])[:_OUTLINE_ENTRIES]
-    opening = f"begins {shortened(one_line(work.text[:200]), 80)}"
-    return f"{work.text.count(chr(10)) + 1} lines; {shortened(', '.join(entries), 200) or opening}"
+    opening = f"begins {shortened(one_line(work.text[:200]), 50)}"
+    return f"{work.text.count(chr(10)) + 1} lines; {shortened(', '.join(entries), 140) or opening}"

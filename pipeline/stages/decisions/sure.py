@@ -72,6 +72,8 @@ def picked_choice(lexicon: Lexicon, picks: list[Pick]) -> Choice:
     text = "; ".join(shortened(pick.option.text.replace(" | ", ", ").rstrip(":： "), _OPTION_CHARS) for pick in picks)
     subject = frozenset().union(*(lexicon.terms(pick.option.name) for pick in picks))
     stated = stated_choice(lexicon, picks[0].reply, is_pick=True)
+    if "commit" in picks[0].reply.cues and subject <= picks[0].reply.terms:
+        text = stated.text  # it names its option in full
     return Choice(text, stated.rejected, stated.reason, subject)
 
 

@@ -1,5 +1,6 @@
 """What part of the Markdown each line is."""
 
+import re
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from markdown_it import MarkdownIt
 
 # Only the blocks are read. Fences were taken out before, and what is indented or looks like HTML is prose here.
 _PARSER = MarkdownIt("zero").enable(["table", "blockquote", "hr", "list", "heading"]).disable(["inline", "text_join"])
+_MARKED = re.compile(r"^[ \t]*[-*+>#\d]|\|", re.MULTILINE)  # text with none of these is plain paragraphs
 
 
 class Line(NamedTuple):
@@ -23,7 +25,7 @@ PLAIN = Line()
 def outline(text: str, start: int, end: int) -> dict[int, Line]:
     """The lines of text[start:end], by the position at which each starts."""
     source = text[start:end].replace("\r", " ")
-    if "\n" not in source and source[:1].isalpha():
+    if not _MARKED.search(source):
         return {}
     starts = list(accumulate((len(line) + 1 for line in source.split("\n")), initial=start))
     lines: dict[int, Line] = {}

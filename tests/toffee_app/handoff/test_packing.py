@@ -151,19 +151,18 @@ def long(tmp_path):
     return write_chat(tmp_path / "long.json", *MESSAGES, *textbook(40))
 
 
-@pytest.mark.parametrize("budget", [None, 400])
+@pytest.mark.parametrize("budget", [400, 2000])
 def test_every_face_gives_the_same_text(toffee, long, budget, tmp_path):
     with Library() as library:
         [name] = library.add(long).ids
         review = Review.open(library, [name])
         review.write("The oven is rented.")
         in_the_app = packing.Packing.open(library, [name]).change(budget=budget, target="agents", emphasis="oven7").text
-    limit = {"budget": budget} if budget else {}
     served = asyncio.run(
-        create_server(tmp_path).call_tool("get_bundle", {"conversation": name, "focus": "oven7"} | limit)
+        create_server(tmp_path).call_tool("get_bundle", {"conversation": name, "focus": "oven7", "budget": budget})
     )
     printed = toffee(
-        "pack", long, "--for", "agents", "--focus", "oven7", *(["--budget", budget] if budget else [])
+        "pack", long, "--for", "agents", "--focus", "oven7", "--budget", budget
     ).stdout
     called = render(packing.pack(name, target="agents", focus="oven7", budget=budget))
     assert "The oven is rented." in in_the_app

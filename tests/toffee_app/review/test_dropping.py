@@ -16,7 +16,7 @@ __all__ = ["even_scores"]
 pytestmark = pytest.mark.usefixtures("even_scores")
 
 PRIVATE = "My patient Zorbatha Quillfeather is listed in ward_seven.csv for epilepsy."
-CODE = "def remind(visit):\n    note = 'ring Ottoline Marsh on the day before'\n    return send(visit.phone, note, retries={})"
+CODE = "def remind(visit):\n    note = 'ring Ottoline Marsh on Monday'\n    return send(visit, note, retries={})"
 TALK = [
     f"{PRIVATE} I am building a booking site for my clinic.",
     f"You wrote: **{PRIVATE.lower()}** Bookings need transactions.",

@@ -1,0 +1,1 @@
+"""Stage 7: one worth per token for every item."""
