@@ -148,3 +148,10 @@ def test_real_bundles_do_not_fail(shared, name):
     for summary in ("", (shared / "eval" / "summaries" / f"{name}.md").read_text(encoding="utf-8")):
         report = check(pack(path, summary=summary), [path])
         assert not report.problems, describe_report(report)
+
+
+def test_a_bundle_of_the_first_release_does_not_fail(used_home):
+    with Library() as library:
+        bundle = library.bundles.open(library.bundles.entries()[0].id)
+    report = check(bundle)
+    assert (bundle.sources[0].turns, report.compared > 2, report.unsupported, report.problems) == (None, True, [], [])
