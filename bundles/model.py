@@ -1,9 +1,9 @@
 """What a bundle holds. docs/bundle-format.md describes each field."""
 
 import hashlib
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from bundles.labels import fill_from_label
 
@@ -130,3 +130,11 @@ class Bundle(Struct, kw_only=True):
 
 def item_id(source: str, kind: str, text: str) -> str:
     return hashlib.sha256(f"{source}\n{kind}\n{text}".encode()).hexdigest()[:10]
+
+
+def without_unset_state(item: dict[str, Any]) -> dict[str, Any]:
+    """An item as it is written. The fields up to `abridged` always are; most of the rest are empty in most items."""
+    return {name: value for name, value in item.items() if name not in _UNSET or value != _UNSET[name]}
+
+
+_UNSET = dict(list(to_builtins(Item(kind="fact", text="")).items())[Item.__struct_fields__.index("abridged") + 1 :])

@@ -50,7 +50,7 @@ def seal(document: Document, passphrase: str, noun: str) -> Document:
 def unseal(envelope: Document, passphrase: str | None, noun: str) -> Document:
     sealed = convert(envelope["sealed"], Seal, noun)
     if not passphrase:
-        raise PassphraseError(f"this {noun} is sealed; open it with --passphrase")
+        raise PassphraseError(f"this {noun} is sealed, and needs its passphrase")
     cipher, signing_key = _keys(passphrase, sealed.salt)
     try:
         check_signature(envelope, lambda signer: signing_key if signer == key_id(signing_key) else None)

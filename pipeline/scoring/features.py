@@ -8,11 +8,10 @@ import numpy as np
 from pipeline.draft import Draft, Unit, once
 from pipeline.scoring.usage import usage
 from pipeline.stages.decisions.links import links
-from pipeline.text.errors import ERROR
 
 _FORMS = ("sentence", "item", "heading", "row", "code", "log")
-_OF_PROMPTS = ("order", "produce", "draft", "revise", "ask", "curious", "failure", "accept", "commit", "change")
-_OF_REACTIONS = ("failure", "success", "accept", "adopt", "refuse", "revise", "change", "pleasantry", "choose", "go_on")
+_OF_PROMPTS = ("order", "produce", "draft", "revise", "ask", "curious", "failure", "accept", "change")
+_OF_REACTIONS = ("failure", "accept", "refuse", "revise", "change", "pleasantry", "choose", "go_on")
 _OF_TERMS = ("new", "ends_here", "said_later", "in_next_answer", "in_last_exchange", "in_next_prompt")
 _COUNTED = {
     "numbers": re.compile(r"\d[\d.,]*"),
@@ -49,7 +48,7 @@ def features(draft: Draft) -> dict[str, np.ndarray]:
     leads = np.array([unit.lead.number if unit.lead else unit.number for unit in draft.units])
     columns["children"] = np.bincount(leads, minlength=len(turn)) - (leads == np.arange(len(turn))).astype(float)
     columns["siblings"] = columns["children"][leads]
-    for name in ("is_answered", "in_next_prompt", "in_prompt", "conclusion", "recommend", "alternatives", "heading"):
+    for name in ("in_next_prompt", "in_prompt", "heading"):
         columns[f"lead_{name}"] = columns[name][leads]
     return columns
 
@@ -72,7 +71,6 @@ def _shape(draft: Draft) -> dict[str, np.ndarray]:
         "question": column(unit.is_question for unit in units),
         "colon": column(unit.text.endswith((":", "：")) for unit in units),
         "bold": column(unit.is_prose and "**" in draft.quote(unit) for unit in units),
-        "error": column(unit.speaker == "pasted" and bool(ERROR.search(unit.text)) for unit in units),
     }
 
 

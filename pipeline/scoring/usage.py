@@ -65,7 +65,6 @@ class Usage:
             "said_before": first_said < self.exchange,
             "said_later": last_said > self.exchange,
             "taken_up": (first_said > self.exchange) & (last_said >= 0),
-            "taken_up_next": (first_said == self.exchange + 1) & (last_said >= 0),
             "in_first_prompt": first_said == 0,
             "in_last_prompt": last_said == self.exchanges - 1,
             "in_last_exchange": last_used == self.exchanges - 1,

@@ -10,8 +10,8 @@ from pipeline.text.words import likeness, share_within
 
 _LOOK_AHEAD = 8  # later works that one is compared with
 _OF_WORKS = (
-    *("in_work", "replaced", "versions", "named", "elided", "broken", "changed", "commissioned", "set_apart"),
-    *("command", "work_chars", "symbols", "works_left", "like_later", "within_later", "last_part_left", "echo"),
+    *("in_work", "replaced", "versions", "named", "changed", "commissioned", "work_chars", "symbols"),
+    *("works_left", "like_later", "within_later", "last_part_left"),
 )
 _AVERAGED = {f"work_{name}": name for name in ("ends_here", "said_later", "last_use")}
 WORK_FEATURES = (*_OF_WORKS, *_AVERAGED)
@@ -37,13 +37,12 @@ def worth_features(draft: Draft) -> dict[str, np.ndarray]:
         rows = [unit.number for part in work.parts for unit in part.units]
         group[rows] = rows[0]
         table[rows] = (
-            *(1, work not in places, work.versions, bool(work.name), work.elided, work.broken, bool(work.changed_in)),
-            *(work.commissioned, work.set_apart, work.is_command, len(work.text), len(work.symbols)),
+            *(1, work not in places, work.versions, bool(work.name), bool(work.changed_in), work.commissioned),
+            *(len(work.text), len(work.symbols)),
             len(latest) - place,
             max((likeness(work.terms, other.terms) for other in later), default=0),
             max((share_within(work.terms, other.terms) for other in later), default=0),
             len(draft.exchanges) - max(part.exchange.number for part in work.parts),
-            work.is_echo,
         )
     means = {mean: mean_by(group, columns[name], columns["chars"]) for mean, name in _AVERAGED.items()}
     return columns | dict(zip(_OF_WORKS, table.T, strict=True)) | means

@@ -96,7 +96,18 @@ def _joint(gap: str, is_exact: bool) -> str:
 
 
 def _needed(draft: Draft, unit: Unit) -> list[Unit]:
-    """What it answers, and a lead that is short or that it cannot do without, such as a table's head."""
-    lead = unit.lead
-    is_needed = lead is not None and (lead.form == "row" or (len(lead.words) <= _LEAD_WORDS and not unit.block))
-    return [*links(draft).answered.get(unit, []), *([lead] if lead and is_needed else [])]
+    """What it answers, and the lead without which it could be misread."""
+    return [*links(draft).answered.get(unit, []), *([unit.lead] if unit.lead and _leans_on(unit, unit.lead) else [])]
+
+
+def _leans_on(unit: Unit, lead: Unit) -> bool:
+    if lead.form == "row":
+        return True
+    if unit.block or len(lead.words) > _LEAD_WORDS:
+        return False
+    # A heading such as "Conclusion" adds nothing to a sentence, and a far one may no longer apply.
+    return (
+        lead.form != "heading"
+        or unit.form != "sentence"
+        or (len(lead.terms) > 1 and unit.paragraph == lead.paragraph + 1)
+    )

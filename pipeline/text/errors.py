@@ -4,7 +4,7 @@ import re
 
 from bundles.text import one_line, shortened
 
-ERROR = re.compile(r"error|exception|fatal|failed|denied|refused|not found|cannot|panic|timed? ?out", re.IGNORECASE)
+_ERROR = re.compile(r"error|exception|fatal|failed|denied|refused|not found|cannot|panic|timed? ?out", re.IGNORECASE)
 LINE_BREAK = " ⏎ "  # where a statement quotes several lines
 
 _NAMED_ERROR = re.compile(r"\w(?:Error|Exception)\b[:)]|^\W*+(?i:error|fatal|panic)\b[^:]{0,12}:|panicked at ")
@@ -36,7 +36,7 @@ def failure_reason(output: str) -> str:
     # Python ends with the cause; most other tools open with it.
     best = named[-2:] if "Traceback (" in output else named[:2]
     best += located[:2] if not named else [n for n in located if n > best[0]][:1]
-    best = best or [n for n, line in enumerate(lines) if ERROR.search(line) and not _TALLY.search(line)][:2]
+    best = best or [n for n, line in enumerate(lines) if _ERROR.search(line) and not _TALLY.search(line)][:2]
     chosen = {*best, *(n + 1 for n in best if lines[n].endswith(":"))}
     chosen |= {n - 1 for n in best if n and not named and _PLACE_ALONE.match(lines[n])}
     chosen |= {n for n in range(min(best, default=0), len(lines)) if _EXPLAINS.match(lines[n])}

@@ -7,7 +7,7 @@ import msgspec
 
 from bundles.document import MAX_BYTES, Document, convert, parse, serialise
 from bundles.errors import BundleError, UnknownKeyError
-from bundles.model import FORMAT, Bundle, Signature
+from bundles.model import FORMAT, Bundle, Signature, without_unset_state
 from bundles.sealing import is_sealed, seal, unseal
 from bundles.signing import check_signature, sign
 from toffee_app.keys.store import find_key, signing_key
@@ -70,4 +70,5 @@ def _protect(bundle: Bundle, passphrase: str | None) -> Document:
     document = msgspec.to_builtins(bundle)
     del document["signature"]
     convert(document, Bundle, NOUN)  # a hand-built bundle with a wrong field would be saved and never open
+    document["items"] = list(map(without_unset_state, document["items"]))
     return sign(document, signing_key()) if passphrase is None else seal(document, passphrase, NOUN)

@@ -10,6 +10,7 @@ from pipeline.stages.code.works import Work
 
 _OUTLINE_ENTRIES = 6
 _OUTLINED_CHARS = 500  # the outline of anything shorter would save too little
+_CAPTION_CHARS = 60
 _SNIPPET_CHARS = 120  # an unnamed snippet or command this short reads better where it stands in the dialogue
 
 
@@ -39,8 +40,10 @@ def _whole(work: Work) -> Work:
 
 
 def _stands_alone(draft: Draft, work: Work) -> bool:
-    if work.is_code:
-        return not work.is_echo and (bool(work.name) or (len(work.text) > _SNIPPET_CHARS and not work.is_command))
+    if work.block:
+        # An answer's unfenced lines that define nothing are most often formulas.
+        is_program = (work.block.fenced or work.is_pasted or bool(work.symbols)) and not work.is_command
+        return not work.is_echo and (bool(work.name) or (is_program and len(work.text) > _SNIPPET_CHARS))
     return work.commissioned and not draft.source.agent  # an agent's work is in files, and its prose only reports
 
 
@@ -61,7 +64,7 @@ def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: Any) -
         language=work.block.language.partition(":")[0] if work.block else "",
         outline=_outline(work) if len(work.text) >= _OUTLINED_CHARS else "",
         score=float(score),
-        name=name or ", ".join(work.symbols[:2]) or ("code" if work.is_code else "text"),
+        name=name or _description(work),
         speaker="pasted" if work.is_pasted else "",
         health="broken" if work.broken else "",
         part=work.elided,
@@ -70,6 +73,14 @@ def _add(draft: Draft, work: Work, name: str, score: float = 0, **fields: Any) -
         changed_in=work.changed_in.turn if work.changed_in else None,
         **fields,
     )
+
+
+def _description(work: Work) -> str:
+    """What it defines or, failing that, the few words that present it."""
+    lead = work.units[0].lead
+    if work.is_code and not work.symbols and lead and lead.terms and len(lead.text) <= _CAPTION_CHARS:
+        return lead.text.rstrip(":：. ")
+    return ", ".join(work.symbols[:2]) or ("code" if work.is_code else "text")
 
 
 def _outline(work: Work) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from pipeline.draft import Draft
+from pipeline.draft import Draft, Unit
 from pipeline.scoring.features import column
 from pipeline.scoring.usage import usage
 from pipeline.stages.code.versions import linked_works, newest
@@ -17,7 +17,7 @@ _SAID_BONUS = 0.25
 _SHORT_PROMPT_TOKENS = 150  # what is pasted into a prompt this short counts as said
 _DENSITY_POWER = 0.6
 _INTERIM_SHARE = 0.5  # "Now the tests." is worth little once the agent has given its report
-_CHATTER_SHARE = 0.3
+_FILLER_SHARE = 0.3
 _REPLACED_SHARE = 0.3
 _LAST_ANSWER_BONUS = 0.15
 _REQUEST_UNITS = 3  # at each end of the last prompt
@@ -38,7 +38,7 @@ def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarra
     density = (usage(draft).mass + 0.3) / (costs + 2)
     values = chances * (density / np.median(density)) ** _DENSITY_POWER
     values *= column(_INTERIM_SHARE if unit.interim else 1 for unit in draft.units)
-    values *= column(_CHATTER_SHARE if "chatter" in unit.cues else 1 for unit in draft.units)
+    values *= column(_FILLER_SHARE if _is_filler(unit) else 1 for unit in draft.units)
     for work in linked_works(draft):
         if work.is_echo or work not in newest(work).parts:
             values[[unit.number for unit in work.units]] *= _REPLACED_SHARE
@@ -46,6 +46,12 @@ def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarra
     speakers = np.array([unit.speaker for unit in draft.units])
     is_short = np.bincount(turns, costs)[turns] <= _SHORT_PROMPT_TOKENS
     return np.where((speakers == "user") | ((speakers == "pasted") & is_short), chances + _SAID_BONUS, values)
+
+
+def _is_filler(unit: Unit) -> bool:
+    """A pleasantry, or a bare "Why:", which is printed anyway with anything that needs it."""
+    is_bare = unit.form == "heading" or (unit.form == "sentence" and unit.text.endswith((":", "：")))
+    return "chatter" in unit.cues or (is_bare and len(unit.terms) < 2)
 
 
 def _with_the_end(draft: Draft, values: np.ndarray) -> np.ndarray:
