@@ -18,13 +18,14 @@ from toffee_app.cli.handover import (
     target_option,
 )
 from toffee_app.cli.json_lines import json_option, show_json
+from toffee_app.cli.llm_options import LlmChoice, llm_options
 from toffee_app.cli.verify import bundle_argument, open_bundle
 from toffee_app.errors import ToffeeError
 from toffee_app.memory import feeding, profile, projects, recall
 from toffee_app.memory.conflicts import conflicts
 from toffee_app.memory.intake import Change, redactions_in
 from toffee_app.memory.lines import conflict_note, provenance, statement
-from toffee_app.memory.store import PROFILE, Project, memory_path
+from toffee_app.memory.store import PROFILE, Project, checked_name, memory_path
 from toffee_app.system.plural import counted
 
 
@@ -124,14 +125,19 @@ def _write_into(path: Path, text: str) -> None:
     "sources", nargs=-1, required=True, metavar="SOURCE...", type=click.Path(allow_dash=True, readable=False)
 )
 @conversation_option
-def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...]) -> None:
+@llm_options
+def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...], llm: LlmChoice | None) -> None:
     """Keep what lasts of conversations: exports, or ids or titles in the library.
 
-    What is sure or was confirmed in review goes in. Whatever else may last waits as a suggestion.
+    What is sure, confirmed in review or written by a checked model goes in. Whatever else may last is suggested.
     """
     from toffee_app.handoff.sources import select
 
-    _report(name, feeding.feed(name, select(sources, names)))
+    checked_name(name)
+    model, conversations = llm.model() if llm else None, select(sources, names)
+    if llm and model:
+        llm.confirm(model.plan(conversations))
+    _report(name, feeding.feed(name, conversations, model))
 
 
 @memory_command.command("accept")

@@ -22,19 +22,20 @@ from toffee_app.memory.withdrawal import Withdrawal
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
+    from pipeline.draft import Model
     from toffee_app.review.session import Review
 
 _MEMORY = "memory"  # the platform of the source that marks a bundle as an exported memory
 
 
-def feed(name: str, conversations: Sequence[Conversation]) -> Change:
+def feed(name: str, conversations: Sequence[Conversation], model: Model | None = None) -> Change:
     """Keeps what lasts of each conversation, with the edits made in review applied."""
     from toffee_app.library.store import Library
     from toffee_app.review.session import Review
 
     store.checked_name(name)
     with Library.existing() or nullcontext() as library:
-        return feed_reviews(name, [Review([conversation], library) for conversation in conversations])
+        return feed_reviews(name, [Review([conversation], library, model=model) for conversation in conversations])
 
 
 def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Change:
