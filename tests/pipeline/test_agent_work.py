@@ -91,6 +91,11 @@ def test_a_failure_stands_with_what_followed(later, remark):
     assert stated("dead_end", call("make"), failed, later) == {f"TRIED: `make`, RESULT: cc: not found{remark}"}
 
 
+def test_of_long_scripts_that_failed_earlier_only_the_last_is_kept():
+    (failure,) = stated("dead_end", *(call(f"python - <<E\nimport {name}\nE", False, name) for name in ("one", "two")))
+    assert failure.endswith("RESULT: two")
+
+
 def test_only_an_unpiped_command_is_said_to_have_worked():
     runs = call("pytest", output=f"{NOISE}\n=== 9 passed in 1s ==="), call("npm test | tail", output="2 failed")
     assert stated("fact", *runs) == {"Worked: `pytest` → 9 passed in 1s", "Ran: `npm test` → 2 failed"}

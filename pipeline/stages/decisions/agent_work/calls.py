@@ -93,11 +93,12 @@ def runs_by_command(draft: Draft) -> list[list[Call]]:
 
 @once
 def failures(draft: Draft) -> list[Call]:
-    """The latest of the commands whose last run failed. A long one-off script counts only for the last request."""
+    """The latest of the commands whose last run failed. An earlier request's long script counts only if last."""
     worked = {text: call.turn for call in calls(draft) if call.ok for text in call.command.proven}
     ended = (runs[-1] for runs in runs_by_command(draft))
     failed = [call for call in ended if call.ok is False and worked.get(call.command.text, -1) < call.turn]
-    return [call for call in failed if call.is_short or call.turn > last_prompt(draft)][-_MOST_FAILURES:]
+    earlier = [call for call in failed[:-1] if call.is_short or call.turn > last_prompt(draft)]
+    return [*earlier, *failed[-1:]][-_MOST_FAILURES:]
 
 
 @once
