@@ -5,7 +5,7 @@ Each case is set into the middle of a real conversation of the corpus, which is 
 
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
@@ -17,8 +17,7 @@ from pipeline.run import extract
 from pipeline.stages.bundle import assemble
 from pipeline.text.words import share_within, words_of
 
-_HELD = 0.8  # of a text's words, in one item
-_CHOICES = ("decision", "preference")
+_HELD = 0.8  # of a text's words, in one turn's items of one kind
 
 
 def cases(folder: Path) -> Iterator[dict[str, Any]]:
@@ -37,7 +36,10 @@ def packed(host: list[dict[str, str]], inserted: list[str]) -> list[Item]:
 
 def kinds_holding(items: list[Item], text: str) -> set[str]:
     words = frozenset(words_of(text))
-    return {item.kind for item in items if share_within(words, set(words_of(item.text))) >= _HELD}
+    held = defaultdict(set)
+    for item in items:
+        held[item.kind, *item.turns].update(words_of(item.text))
+    return {kind for (kind, *_), found in held.items() if share_within(words, found) >= _HELD}
 
 
 def main() -> None:
@@ -56,10 +58,11 @@ def main() -> None:
         stated.update({"cases": 1, "in the text": bool(kinds), "as a preference": "preference" in kinds})
     picked: Counter[str] = Counter()
     for case in cases(data / "bench" / "prefeval" / "implicit-choice"):
-        items = [item for item in packed(next(hosts), list(case["conversation"].values())) if item.kind in _CHOICES]
-        others = [option for option in case["options"] if option != case["aligned_op"]]
-        right, wrong = kinds_holding(items, case["aligned_op"]), any(kinds_holding(items, text) for text in others)
-        picked.update({"cases": 1, "the picked option decided": bool(right), "another option decided": wrong})
+        items = packed(next(hosts), list(case["conversation"].values()))
+        decided = [item for item in items if item.kind == "decision"]
+        wrong = any(kinds_holding(decided, option) for option in case["options"] if option != case["aligned_op"])
+        right = bool(kinds_holding(items, case["aligned_op"]))
+        picked.update({"cases": 1, "the picked option in the text": right, "another option decided": wrong})
     for name, counts in (("Stated outright", stated), ("Shown by a pick", picked)):
         total = counts.pop("cases")
         print(f"{name} ({total}): " + ", ".join(f"{what} {count / total:.1%}" for what, count in counts.items()))

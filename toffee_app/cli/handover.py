@@ -77,9 +77,9 @@ def open_with_passphrase(opener: Callable[[str | None], Opened], wanted: bool) -
     """Opens a file that may be sealed. A forgotten --passphrase is no obstacle if one can be had."""
     try:
         return opener(None)
-    except PassphraseError:
+    except PassphraseError as error:
         if not (wanted or os.environ.get(PASSPHRASE_VARIABLE) or sys.stdin.isatty()):
-            raise
+            raise PassphraseError(f"{error}; open it with --passphrase") from None
     return opener(read_passphrase(True))
 
 

@@ -11,7 +11,7 @@ from pipeline.draft import Draft, Unit
 from pipeline.merge import retire_replaced
 from pipeline.scoring.features import column
 from pipeline.scoring.worth import worth
-from pipeline.stages.ranking.excerpts import excerpt_values
+from pipeline.stages.ranking.excerpts import LAST_EXCHANGE, excerpt_values
 
 _CLAIMS = ("goal", "decision", "preference", "dead_end", "open")
 _WHAT_IS_OWED = 4.0
@@ -22,6 +22,13 @@ _CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
 _ATTACHMENT = 1.0
 _LEAST_WORK = 0.25  # anything less likely is an example, and stays in the dialogue
 _NAME_SHARE = 0.9  # of the chance of its last mention
+_KIND_CUES = {
+    "goal": {"goal", "want"},
+    "decision": {"commit", "choose", "adopt", "change", "recommend"},
+    "preference": {"standing", "lasting"},
+    "dead_end": {"failure", "tried", "cause", "fix"},
+    "open": {"later", "unsettled", "offer"},
+}
 
 
 def run(draft: Draft) -> None:
@@ -57,7 +64,9 @@ class _Scores:
             self._units[unit.turn].append(unit)
         self._chances = worth(draft)
         self._costs = column(item_cost(item) for item in draft.found if item.excerpt and item.origin != "carried")
-        self._excerpts = (excerpt_values(draft, self._chances, self._costs) * self._learned_weights()).tolist()
+        values = excerpt_values(draft, self._chances, self._costs)
+        weighted = np.minimum(values * self._learned_weights(), _CHOSEN_WORK)
+        self._excerpts = np.where(values < LAST_EXCHANGE, weighted, values).tolist()
         whole = [
             item for item in draft.found if (item.kind, item.status, item.origin) == ("code", "active", "assistant")
         ]
@@ -98,12 +107,14 @@ class _Scores:
         return item.score or _BRIEF
 
     def _learned_weights(self) -> np.ndarray:
-        """An excerpt counts as the kind of item that was drawn from it, and otherwise as a fact."""
-        learned = self._draft.weights
-        weights = np.full(len(self._draft.units), learned.get("fact", 1.0))
-        for item in self._draft.found:
-            if item.kind in learned and item.kind != "fact":
-                weights[self._rows(item.passages)] = learned[item.kind]
+        """An excerpt counts as each kind that was drawn from it or that its wording suggests: the heaviest of them."""
+        draft = self._draft
+        weights = np.ones(len(draft.units))
+        for kind, weight in sorted(draft.weights.items(), key=lambda pair: pair[1]):
+            drawn = [at for item in draft.found if item.kind == kind and not item.excerpt for at in item.passages]
+            worded = [unit.number for unit in draft.units if _suggests(unit, kind)]
+            # Scores are spread widely, so a small weight alone would move nothing across the budget's edge.
+            weights[[*self._rows(drawn), *worded]] = weight**3
         return weights
 
     def _rows(self, passages: list[Passage]) -> list[int]:
@@ -113,3 +124,11 @@ class _Scores:
             for unit in self._units[at.turn]
             if unit.start < at.end and at.start < unit.end
         ]
+
+
+def _suggests(unit: Unit, kind: str) -> bool:
+    if kind == "code":
+        return unit.form == "code"
+    if kind == "fact":
+        return unit.is_prose and any(map(str.isdigit, unit.text))
+    return not unit.cues.isdisjoint(_KIND_CUES.get(kind, ()))
