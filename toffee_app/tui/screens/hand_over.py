@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from bundles.model import TARGETS
+from bundles.model import TARGETS, Bundle
 from toffee_app.handoff.outgoing import Handoff
 from toffee_app.handoff.packing import Packing
 from toffee_app.library.store import Library
@@ -59,6 +59,15 @@ class HandOverScreen(BundlePage):
 
     def history(self) -> Library:
         return self.library
+
+    def action_check(self) -> None:
+        from toffee_app.tui.screens.check import CheckScreen
+
+        def added() -> Bundle:
+            self._show(self._packing.handoff())
+            return self._handoff.bundle
+
+        self.app.push_screen(CheckScreen(self._handoff.bundle, self._packing.review, added))
 
     def action_next_target(self) -> None:
         self.action_target(TARGETS.index(self._packing.choices.target) + 1)
