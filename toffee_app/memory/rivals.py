@@ -21,6 +21,7 @@ _COMPARED_CHARS = 600
 _ALIKE = 0.5
 _ALIKE_IN_A_CHANGE = 0.25
 _SPARE_TERMS = 1  # what a replaced statement may say beyond what was overturned
+_CONFLICT_TERMS = 3  # a statement that says more beyond that only happens to share its words
 _NAMING_DIGITS = 3
 _NUMBER = re.compile(r"(?<![\w.-])(?:[a-z]+-){0,3}[$€£¥#v]?\d(?:[\w.,:/-]*\w)?")
 _PARTS = re.compile(r"[,;.] | (?:and|with|plus) |[，；、]")
@@ -70,15 +71,16 @@ def clash(earlier: Claim, later: Claim) -> Clash | None:
 def _turned_down(earlier: Claim, later: Claim) -> Clash | None:
     """ "Use MongoDB", then "use PostgreSQL instead of MongoDB"."""
     for phrase in later.against:
-        refused = phrase - later.wanted
-        if refused and (refused <= earlier.wanted or refused & earlier.members):
-            rest = earlier.wanted - phrase - later.wanted
-            is_elsewhere = bool(rest and later.frame - phrase - earlier.wanted) and not earlier.wanted & later.wanted
-            is_swap = earlier.members <= refused and bool(earlier.members and later.members) and not earlier.has_parts
-            if (len(rest) <= _SPARE_TERMS or is_swap) and not is_elsewhere:
-                return "replaces"
-            if len(refused) > 1 or refused & earlier.members or earlier.wanted & later.wanted:
-                return "conflicts"
+        refused, rest = phrase - later.wanted, earlier.wanted - phrase - later.wanted
+        is_named, is_shared = bool(refused & earlier.members), bool(earlier.wanted & later.wanted)
+        if not refused or not (phrase <= earlier.wanted or (is_named and (is_shared or not rest))):
+            continue
+        is_elsewhere = bool(rest and later.frame - phrase - earlier.wanted) and not is_shared
+        is_swap = earlier.members <= refused and bool(earlier.members and later.members) and not earlier.has_parts
+        if (len(rest) <= _SPARE_TERMS or is_swap) and not is_elsewhere:
+            return "replaces"
+        if is_named or (len(rest) <= _CONFLICT_TERMS and (is_shared or len(refused) > 1)):
+            return "conflicts"
     return None
 
 
