@@ -19,7 +19,7 @@ from pipeline.draft import Draft
 from pipeline.redacted import Redacted, redacted
 from pipeline.run import check_size, new_draft
 from pipeline.stages.parse import stage as parse
-from toffee_app.errors import ToffeeError
+from toffee_app.errors import SourceNotFound, ToffeeError
 from toffee_app.handoff.packing import opened_library
 from toffee_app.handoff.sources import Readable, read
 from toffee_app.review.reading import saved_edits
@@ -90,11 +90,8 @@ def _conversations(bundle: Bundle, sources: Sequence[Readable], library: Library
         found |= {name: library.get(name) for name in wanted - found.keys() if name in library}
     for source in bundle.sources:
         if source.id not in found:
-            where = "in neither --source nor the library" if sources else "not in the library"
-            raise ToffeeError(
-                f"The conversation {one_line(source.title) or source.id!r} is {where}. "
-                "Give the file that it was packed from with --source, or import it."
-            )
+            where = "in neither the files given nor the library" if sources else "not in the library"
+            raise SourceNotFound(f"The conversation {one_line(source.title) or source.id!r} is {where}. Import it.")
     return [found[source.id] for source in bundle.sources]
 
 

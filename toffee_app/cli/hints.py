@@ -1,11 +1,14 @@
 """The flags that get past a failure. The layers below name none, since the terminal app and the API share them."""
 
 from bundles.errors import UnknownKeyError
+from toffee_app.errors import DamagedFeedback, SourceNotFound
 from toffee_app.library.catalogue import SeveralConversations
 
 _HINTS = {
     UnknownKeyError: "`toffee inject BUNDLE --unverified` reads it; `toffee pack --passphrase` seals one.",
     SeveralConversations: "Name it with --conversation ID_OR_TITLE. `toffee read` lists them all.",
+    SourceNotFound: "Or give the file that it was packed from with --source.",
+    DamagedFeedback: "That is `toffee rate --reset`.",
 }
 
 

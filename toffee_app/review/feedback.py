@@ -19,7 +19,7 @@ import msgspec
 
 from bundles.model import KINDS, Bundle, Kind
 from bundles.render import render
-from toffee_app.errors import ToffeeError
+from toffee_app.errors import DamagedFeedback, ToffeeError
 from toffee_app.library.edits import Edit
 from toffee_app.library.location import library_exists
 from toffee_app.system.files import write_atomically
@@ -167,7 +167,7 @@ def _load() -> _Record:
     except OSError as error:
         raise ToffeeError(f"{path()} cannot be read: {error.strerror}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise ToffeeError(f"{path()} is damaged. `toffee rate --reset` starts afresh.") from None
+        raise DamagedFeedback(f"{path()} is damaged. Reset the ranking to start afresh.") from None
     if record.version > _VERSION:
         raise ToffeeError(f"{path()} was written by a newer Toffee. Upgrade to use it.")
     return record

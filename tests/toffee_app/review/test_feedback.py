@@ -1,7 +1,9 @@
 import pytest
 
 from bundles.model import Bundle, Item
+from bundles.render import render
 from tests.toffee_app.shop import MESSAGES, save_chat
+from toffee_app.handoff.packing import pack
 from toffee_app.keys import bundle_files
 from toffee_app.library.store import Library
 from toffee_app.review import feedback
@@ -96,3 +98,17 @@ def test_a_wrong_answer_is_recorded_moves_no_weight_and_lists_the_claims(toffee,
     assert "Ratings: 1 (0 understood, 1 said something wrong)" in result.stdout
     assert ("Be brief" in result.stderr, "Fact 0" in result.stderr, feedback.weights()) == (True, False, {})
     assert toffee("rate", "--wrong").exit_code == 2
+
+
+def test_a_missing_kind_changes_the_next_pack(tmp_path):
+    messages = []
+    for room in ("kitchen", "cellar", "attic", "porch", "garage", "studio", "pantry", "hallway"):
+        answer = (
+            f"The {room} faces a sheltered courtyard. Lime plaster suits {room} walls. "
+            f"The peeling there was caused by damp behind the {room} boards. Warm colours brighten a {room}."
+        )
+        messages += [f"Tell me about painting the {room}.", answer]
+    source = save_chat(tmp_path / "house.json", messages)
+    before = pack(source, budget=280)
+    feedback.rate(before, understood=False, missing=["dead_end"])
+    assert render(pack(source, budget=280)).count("caused by") > render(before).count("caused by")
