@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from toffee_app.errors import ToffeeError
+from toffee_app.handoff.saved import saved_path
 from toffee_app.library.store import Library
 from toffee_app.memory import store as memory
 
@@ -11,6 +12,8 @@ from toffee_app.memory import store as memory
 def delete_conversations(library: Library, conversation_ids: Sequence[str]) -> None:
     """Memory is meant to outlast conversations, so it stays, and the person is told."""
     library.delete(conversation_ids)
+    for each in conversation_ids:
+        saved_path(each).unlink(missing_ok=True)
     log = logging.getLogger("toffee")
     try:
         for project in memory.load().projects:

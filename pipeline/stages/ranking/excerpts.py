@@ -45,7 +45,9 @@ def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarra
     turns = np.array([unit.turn for unit in draft.units])
     speakers = np.array([unit.speaker for unit in draft.units])
     is_short = np.bincount(turns, costs)[turns] <= _SHORT_PROMPT_TOKENS
-    return np.where((speakers == "user") | ((speakers == "pasted") & is_short), chances + _SAID_BONUS, values)
+    is_said = (speakers == "user") | ((speakers == "pasted") & is_short)
+    favoured: np.ndarray = np.where(is_said, chances + _SAID_BONUS, values)
+    return favoured
 
 
 def _is_filler(unit: Unit) -> bool:
