@@ -3,8 +3,8 @@
     python benchmarks/summaries.py SUMMARIES CONVERSATIONS... [--show]
 
 SUMMARIES holds ID.md, and one of the other folders ID.json. Each statement that has a name or a number gets one of
-them changed, to something that a plain search does not find in the conversation. Every statement as it was written
-counts as true, so the share flagged is an upper bound: --show lists them, with the plants that were missed.
+them changed, to something that a plain search does not find there, in digits or words. Every statement as
+written counts as true, so the share flagged is an upper bound: --show lists them, and the plants missed.
 """
 
 import argparse
@@ -31,6 +31,10 @@ SHAPES = {
     "abbreviation": re.compile(r"\b(?!DECIDED|REJECTED|REASON)[A-Z]{3,6}\b", re.ASCII),
     "name": re.compile(r"\b[A-Z][a-z]{2,}\b", re.ASCII),
 }
+SPELT = {
+    str(value): [word]
+    for value, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"], 1)
+}
 # Swaps that a model might make, beside the names of the other summaries.
 NAMES = """Redis Kafka Celery Stripe Heroku Vercel Svelte Rust Swift Spark Notion Slack Lisbon Boston Munich Oslo Maria
 Robert Chen Okafor Tuesday October Siemens Medtronic Grafana Tableau Windows Norway Harvard Flask React Angular"""
@@ -50,7 +54,8 @@ def planted(
             wrong = found[0][:place] + chance.choice("123456789") + found[0][place + 1 :]
         else:
             wrong = chance.choice(others[shape] + (NAMES.split() * 5 if shape == "name" else []))
-        if not re.search(rf"(?<![a-z0-9]){re.escape(wrong.lower())}(?![a-z0-9])", chat.lower()):
+        forms = "|".join(map(re.escape, [wrong.lower(), *SPELT.get(wrong, ())]))
+        if not re.search(rf"(?<![a-z0-9])(?:{forms})(?![a-z0-9])", chat.lower()):
             yield shape, wrong, text[: found.start()] + wrong + text[found.end() :]
             return
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from bundles.redact import redact_together
 from bundles.tokens import count_tokens
-from parsers.agents.steps import ASK_USER
 from parsers.model import Conversation, Turn
 from pipeline.llm.call import defused
+from pipeline.summary.support import is_persons
 
 _TAG_TOKENS = 26
 _MOST_REPLY_TOKENS = 16_000
@@ -59,11 +59,6 @@ def outgoing(conversation: Conversation, turns: range) -> list[Piece]:
         for turn in sent
         if (text := clean[_text_of(turn)]).strip()
     ]
-
-
-def is_persons(turn: Turn) -> bool:
-    """An agent can ask through a tool, whose result is the question and then the person's answer."""
-    return turn.role == "user" or bool(turn.tool and turn.tool.name == ASK_USER and "\n" in turn.content.strip())
 
 
 def chunked(pieces: Iterable[Piece], room: int) -> list[list[Piece]]:

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bundles.model import Item, Kind, Passage
 from bundles.text import shortened
 from pipeline.draft import Draft, Unit
 from pipeline.llm.call import Label, Phrase
-from pipeline.llm.chunks import Piece, is_persons
+from pipeline.llm.chunks import Piece
 from pipeline.summary.checker import FROM_ANSWER, FROM_PASTED, PERSONS_OWN, Checker
+from pipeline.summary.originals import Originals
 from pipeline.summary.statements import Statement
+from pipeline.summary.support import is_persons
 from pipeline.text.quotes import Quotable
 from pipeline.text.words import share_within, words_of
 
 _LEAST_ECHO = 0.5  # the share of an item's terms that a picked quote must hold
 _LEAST_MOVED_WORDS = 3  # a shorter quote may stand in another turn by chance
-_MOST_CAPTION_CHARS = 100
-_LEAST_DRAFT_CHARS = 80
+_MOST_CAPTION_CHARS = 160
 _REDACTION = re.compile(r"\[REDACTED:[\w-]+\]")
 
 
@@ -51,6 +53,7 @@ class Evidence:
         self._draft = draft
         self._sent = {piece.turn: piece.text for piece in sent}
         self._checker = Checker(draft, draft.lexicon)
+        self._originals = Originals(draft)
         self._carried = [item for item in draft.found if item.origin == "carried" and item.kind != "entity"]
         self._quotables: dict[str, Quotable] = {}
         self._units: dict[int, list[Unit]] = defaultdict(list)
@@ -77,7 +80,7 @@ class Evidence:
             for item in self._carried
             if any(place.overlaps(passage) for passage in item.passages)
         ]
-        is_also_said = any(place.overlaps(unit.passage) for place in places for unit in self._units[place.turn])
+        is_also_said = any(map(self._units_at, places))
         return holders[0] if holders and not is_also_said else None
 
     def is_typed(self, place: Passage) -> bool:
@@ -85,7 +88,7 @@ class Evidence:
         turn = self._draft.conversation.turns[place.turn]
         if turn.role != "user":
             return is_persons(turn)
-        around = [unit for unit in self._units[place.turn] if place.overlaps(unit.passage)]
+        around = self._units_at(place)
         return not around or any(unit.is_prose and not unit.quoted for unit in around)
 
     def _quoted_turn(self, finding: Finding) -> int | None:
@@ -109,24 +112,17 @@ class Evidence:
         return list(self._quotables[text].find(quote))
 
     def _work(self, finding: Finding, places: list[Passage]) -> Item | None:
-        """The block that holds the quote, or that the quote introduces. Failing both, the quoted answer is a draft."""
-        turn = self._draft.conversation.turns[places[0].turn]
-        blocks = [unit.block for unit in self._units[turn.index] if unit.block and unit.form == "code"]
-        holding = [block for block in blocks if any(block.start <= place.start < block.end for place in places)]
-        block = holding[-1] if holding else next((block for block in blocks if block.start >= places[0].end), None)
-        if not block and (turn.role != "assistant" or len(turn.content) < _LEAST_DRAFT_CHARS):
-            return None
         caption = self._tidy(finding.text)
-        is_copied = caption == self._tidy(finding.quote)
-        return Item(
-            kind="code",
-            text=block.text if block else turn.content,
-            name="" if is_copied or self._checker.known.lacking(caption) else shortened(caption, _MOST_CAPTION_CHARS),
-            source=self._draft.source.id,
-            origin="model",
-            turns=[turn.index],
-            passages=[Passage(turn.index, block.start, block.end) if block else places[-1]],
+        is_no_name = caption == self._tidy(finding.quote) or self._checker.known.lacking(caption)
+        # An answer may speak of a line before it shows it, and shows its final form last.
+        in_code = [place for place in places if any(unit.block for unit in self._units_at(place))]
+        work = self._originals.at(
+            (in_code or places)[-1], "" if is_no_name else shortened(caption, _MOST_CAPTION_CHARS)
         )
+        return work and replace(work, source=self._draft.source.id)
+
+    def _units_at(self, place: Passage) -> list[Unit]:
+        return [unit for unit in self._units[place.turn] if place.overlaps(unit.passage)]
 
     def _statement(self, finding: Finding, places: list[Passage]) -> Item:
         text, reason, *options = map(

@@ -33,7 +33,7 @@ class Notes:
     @property
     def items(self) -> list[Item]:
         # The local engine keeps the history of code; the model only says which version counts.
-        own = [item for item in self._by_id.values() if item.origin == "model"]
+        own = [item for item in self._by_id.values() if item.origin != "carried"]
         own = sorted((item for item in own if item.kind != "code" or item.status == "active"), key=_said_at)
         # A model that lists every goal in turn seldom says which replaced which.
         outdated = {item.id for item in [each for each in own if each.kind == "goal" and each.status == "active"][:-1]}
@@ -89,7 +89,7 @@ class Notes:
         return {f"n{number}": item for number, item in enumerate(self._by_id.values(), 1)}
 
     def _add(self, item: Item, finding: Finding) -> Item:
-        item.id = item_id(item.source, item.kind, item.text)
+        item.id = item_id(item.source, item.kind, item.text or f"{item.passages[0]}")
         said = " ".join((finding.text or finding.quote).split())[:_SUMMARY_CHARS]
         self._summaries[item.id] = f"{item.kind}: {redact(said)[0]}"
         known = self._by_id.setdefault(item.id, item)

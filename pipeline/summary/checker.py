@@ -6,12 +6,14 @@ A pasted summary and a model's replies both pass through here.
 from collections.abc import Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from bundles.model import Item, Kind, Passage
 from pipeline.draft import Draft
 from pipeline.stages.decisions.links import links
-from pipeline.summary.decisions import read_decision, spell_out_grounds
+from pipeline.summary.decisions import read_decision, says_taken_up, spell_out_grounds
 from pipeline.summary.statements import Statement
-from pipeline.summary.support import Span, Support
+from pipeline.summary.support import Span, Support, names_in
 from pipeline.text.cues import Lexicon
 from pipeline.text.known import Known
 
@@ -22,14 +24,15 @@ FROM_ANSWER = "the AI's words, not mine"
 FROM_PASTED = "from pasted text, not my own words"
 
 _LEAST_OWN = 0.2  # of a claim's weight, in the person's words
-_ASSENT = {"accept", "adopt", "agree", "approves", "choose", "commit", "success"}
+_ASSENT = {"accept", "adopt", "choose", "commit", "success"}
 
 
 class Checker:
     """`lexicon` is that of the statements, which need not be in the conversation's language."""
 
     def __init__(self, draft: Draft, lexicon: Lexicon) -> None:
-        self.known = Known(draft.conversation, lexicon)
+        # The summary may itself stand in the turns that follow.
+        self.known = Known(replace(draft.conversation, turns=draft.conversation.turns[: draft.turns.stop]), lexicon)
         self._draft = draft
         self._support = Support(draft)
         self._is_same_language = lexicon.languages == draft.lexicon.languages
@@ -73,13 +76,18 @@ class Checker:
 
     def _weigh(self, item: Item, spans: list[Span], quoted: Passage | None) -> None:
         """A claim that the person's own words do not bear out says whose it is."""
-        if not spans or self._support.share(item.text, "user", "carried") >= _LEAST_OWN:
+        share, names = self._support.share, names_in(item.text)
+        is_unsaid = share(item.text, "user", "carried") < _LEAST_OWN
+        if not spans:
             return
-        best = spans[0]
-        if best.speaker == "pasted" and self._support.share(item.text, "assistant") < _LEAST_OWN:
+        if is_unsaid and spans[0].speaker == "pasted" and share(item.text, "assistant") < _LEAST_OWN:
             item.kind, item.note = "fact", FROM_PASTED
-        elif item.kind == "decision" and best.speaker == "assistant" and not quoted and not self._is_taken_up(spans):
-            if all(span.passage.turn > self._last_word for span in spans):
+            return
+        names_only_its_own = share(names, "assistant") and not share(names, "user", "pasted", "carried")
+        offers = [span for span in spans if span.speaker == "assistant"]
+        is_doubtful = item.kind == "decision" and not quoted and offers and (is_unsaid or names_only_its_own)
+        if is_doubtful and not says_taken_up(item.text) and not self._is_taken_up(offers):
+            if all(span.passage.turn > self._last_word for span in offers):
                 item.kind, item.note = "fact", ONLY_SUGGESTED
             else:
                 item.role = "suggestion"

@@ -7,6 +7,7 @@ from pipeline.summary.vocabulary import is_only, pattern, says
 
 _DECIDED = re.compile(r"^DECIDED ?[:：] ?")
 _FIRST_SENTENCE = re.compile(r"(?<=[.!?]) |(?<=[。！？])")
+_NEGATED = re.compile(r"(?:\b(?:not|never|nicht|no|não|pas|non|niet|не)|n['’]t) (?:\w+ )?$|[未没不]有?$", re.IGNORECASE)
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _LAST_ASIDE = re.compile(r"[(（]([^(),（）]{1,40})[)）]\W*$")
 
@@ -31,6 +32,11 @@ def read_decision(item: Item) -> None:
             item.rejected = [*item.rejected, words]
 
 
+def says_taken_up(statement: str) -> bool:
+    """Such as "I agreed", and not "I never agreed"."""
+    return any(not _NEGATED.search(statement[: word.start()]) for word in pattern("adopted").finditer(statement))
+
+
 def spell_out_grounds(item: Item) -> None:
     """Only a decision prints them from its fields."""
     grounds = [*(f"not {option}" for option in item.rejected), *filter(None, [item.reason])]
@@ -42,9 +48,11 @@ def _kind_of(choice: str) -> Kind:
     """In doubt it is no decision: its words are printed all the same."""
     opening = _FIRST_SENTENCE.split(choice)[0]
     main, remark = _ASIDE.sub("", opening).strip(), "".join(_LAST_ASIDE.findall(opening))
-    is_taken_up = says("adopted", choice)
+    is_taken_up = says_taken_up(choice)
     if not choice or is_only("rejected", remark) or (says("rejected", main) and not is_taken_up):
         return "dead_end" if not choice or not re.search("[;；]", main) else "fact"
     if says("undecided", choice) or main.endswith(("?", "？")):
         return "open"
-    return "fact" if says("suggested", f"{main} {remark}") and not is_taken_up else "decision"
+    label, colon, _ = main.partition(":")
+    lists_options = colon and says("options", label) and len(label.split()[-1]) > 1  # unlike "Option B: ..."
+    return "fact" if (lists_options or says("suggested", f"{main} {remark}")) and not is_taken_up else "decision"

@@ -27,6 +27,7 @@ _TOO_LONG = f"The summary has over {MAX_CHARS:,} characters. Is it the conversat
 _INLINE_LINES = 3
 _INLINE_CHARS = 300
 _EXTRACT_RATIO = 8
+_NAME_CHARS = 160
 
 
 class Summary:
@@ -57,7 +58,7 @@ class Summary:
     def items(self, draft: Draft) -> list[Item]:
         found = list(_Reading(draft, draft.view.clean(self.text)).items())
         for order, item in enumerate(found, 1):
-            item.source, item.origin, item.order = draft.source.id, "model", order * (item.kind != "code")
+            item.source, item.order = draft.source.id, order * (item.kind != "code")
         return found
 
 
@@ -66,6 +67,7 @@ class _Reading:
         self._checker = Checker(draft, lexicon_for(summary.split("\n")))
         self._originals = Originals(draft)
         self._copies: dict[Line, Match] = {}
+        self._captioned_works: set[Work] = set()
         self._lines = list(self._with_copies_as_blocks(lines_of(summary)))
 
     def items(self) -> Iterator[Item]:
@@ -90,9 +92,29 @@ class _Reading:
                 yield from group
 
     def _said(self, statement: Statement) -> Iterator[Item]:
-        works = self._originals.named_in(statement.text) if statement.kind == "code" else []
-        yield from map(pointer, works)
-        yield self._about(works, statement)
+        if statement.kind != "code":
+            yield self._checker.item(statement)
+        elif quoted := self._originals.quoted_in(statement.text):
+            yield from self._captioned(quoted[0], replace(statement, text=quoted[1]))
+        elif message := self._originals.message_quoted_in(statement.text):
+            yield from (message, self._about([], statement))
+        else:
+            works = self._originals.named_in(statement.text)
+            yield from map(pointer, works)
+            yield self._about(works, statement)
+
+    def _captioned(self, work: Work, caption: Statement) -> Iterator[Item]:
+        """The summary's words name a piece that has no name, and are a note on one that has."""
+        remark = self._about([work], caption)
+        is_nameless = not (work.name or work.replaced_by or work in self._captioned_works)
+        self._captioned_works.add(work)
+        if is_nameless and len(caption.text) <= _NAME_CHARS and not (remark.unsupported or caption.topic):
+            yield pointer(work, caption.text)
+            return
+        yield pointer(work)
+        if caption.text.strip("` ") != work.name:
+            remark.text += f" {SEE_WORK}"
+            yield remark
 
     def _block(self, block: Statement, line: Line, lead: Statement | None) -> Iterator[Item]:
         """A line or two join the sentence that leads into them. More give way to the real work, where there is one."""
@@ -120,6 +142,7 @@ class _Reading:
                 text=block.text,
                 language=line.language,
                 turns=sorted({work.turn for work in works}),
+                origin="model",
                 name="from the summary",
                 note="" if is_exact else RETYPED,
                 unsupported=lacking,

@@ -1,6 +1,7 @@
 """A summary as lines, whether or not its Markdown survived the copy, less what the chat said around it."""
 
 import re
+import textwrap
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
@@ -48,9 +49,12 @@ class Line:
 
 
 def lines_of(summary: str) -> list[Line]:
-    text = _as_markdown(_unwrapped(summary))
+    text = _as_markdown(_unwrapped(textwrap.dedent(summary)))
     paragraphs = groupby(split_turn(text, 0, "assistant", 0, len(text)), lambda unit: unit.paragraph)
-    lines = [line for _, units in paragraphs if (line := _line(text, list(units))) and not is_only("page", line.text)]
+    grouped = [list(units) for _, units in paragraphs]
+    heads = {units[0].lead for units in grouped if units[0].form == "row"}  # their words go with every row
+    found = (_line(text, units) for units in grouped if units[0].form != "row" or units[0] not in heads)
+    lines = [line for line in found if line and not is_only("page", line.text)]
     lines = _without_courtesies(lines)
     if not any(line.form == "heading" and kind_of(line.text) for line in lines):
         _mark_plain_headings(lines)
@@ -90,13 +94,12 @@ def _as_markdown(summary: str) -> str:
 
 
 def _line(text: str, units: list[Unit]) -> Line | None:
-    """None for a table's head, whose words go with every row."""
     first = units[0]
     if first.block:
         return Line("block", [first.block.text], language=first.block.language, fenced=first.block.fenced)
     if first.form == "row":
         head = first.lead if first.lead and first.lead.form == "row" else None
-        return Line("text", [_row(head.text, first.text)], is_row=True) if head else None
+        return Line("text", [_row(head.text, first.text) if head else first.text], is_row=True)
     sentences = [unit.text for unit in units if unit.text]
     if first.form == "heading" and (first.depth < BOLD_LEVEL or not _SENTENCE_END.search(first.text)):
         return Line("heading", sentences, first.depth)
@@ -117,7 +120,7 @@ def _row(head: str, row: str) -> str:
 
 def _mark_plain_headings(lines: list[Line]) -> None:
     """Copied from the rendered page, a heading is a short line that stands out from those around it."""
-    long = [line for line in lines if line.form == "text" and len(words_of(line.text)) > _HEADING_WORDS]
+    long = [line for line in lines if line.form == "text" and len(words_of(line.text)) > _TITLE_WORDS]
     most_end = sum(bool(_SENTENCE_END.search(line.text.rstrip(')"”'))) for line in long) * 2 > len(long)
     most_adjoin = sum(not line.spaced for line in long) * 2 > len(long)
     for line, following in pairwise(lines):

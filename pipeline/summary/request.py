@@ -46,13 +46,20 @@ def closing_summary(conversation: Conversation, turns: range) -> Closing | None:
         elif is_request(turn.content):
             text = closing.text if closing and closing.text else "\n".join(reversed(answers))
             closing, answers = Closing(range(turns.start, turn.index), text.strip()), []
-        elif "go_on" not in (cues := _cues_of_aside(turn.content)):
-            if closing or "pleasantry" not in cues:
-                break
+        elif not closing and _only_thanks(turn.content):
             answers = []
+        elif not _says_go_on(turn.content):
+            break
     return closing
 
 
-def _cues_of_aside(text: str) -> frozenset[str]:
+def _says_go_on(text: str) -> bool:
     words = words_of(text[:_READ_CHARS])
-    return lexicon_for([text]).cues(words) if len(words) <= _ASIDE_WORDS else frozenset()
+    return len(words) <= _ASIDE_WORDS and "go_on" in lexicon_for([text]).cues(words)
+
+
+def _only_thanks(text: str) -> bool:
+    lexicon, words = lexicon_for([text]), words_of(text[:_READ_CHARS])
+    # "Thank" is a pleasantry only with its "you".
+    thanks = [word for word in words if "pleasantry" in lexicon.cues([word, "you"])]
+    return bool(thanks) and lexicon.stop.issuperset(set(words) - set(thanks))

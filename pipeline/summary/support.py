@@ -1,23 +1,21 @@
 """The words of the conversation that a statement rests on."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bundles.model import Passage
+from parsers.agents.steps import ASK_USER
+from parsers.model import Turn
 from pipeline.draft import Draft
-from pipeline.llm.chunks import is_persons
 
 _MOST_CITED = 3
-_LEAST_FIRST = 0.12  # of the statement's weight, for anything to be cited
-_LEAST_FURTHER = 0.18  # and for each further passage
+_LEAST_GAIN = 0.12  # of the statement's weight, for each passage that is cited
 _MOST_WEIGHED = 45.0  # a long statement draws on many passages, and each holds little of it
-_TURN_SHARE = 0.5  # how much the rest of its turn speaks for a passage
-_OWN_WORDS_FAVOUR = 1.2
-_OWN_CLAIM_FAVOUR = 2.0
-_LONG_TERMS = 60
-_LONG_TURN_TERMS = 400
+_OWN_CLAIM_FAVOUR = 2.5  # for the person's words, where the statement is of their choice or wish
+_LONG_TERMS = 200
 _COMMONEST = 500  # of a term's passages, only this many of the latest are weighed
 # A summary's own way of speaking, which is no trace of the conversation.
 _NARRATION = """ask asked request said told want wanted suggested answer answered reply replies user assistant chat
@@ -36,9 +34,7 @@ class Support:
         self._narration = draft.lexicon.terms(_NARRATION)
         self._spans = sorted(_spans(draft), key=lambda span: (span.passage.turn, span.passage.start))
         self._holders: dict[str, list[int]] = defaultdict(list)
-        self._turns: dict[int, set[str]] = defaultdict(set)
         for number, span in enumerate(self._spans):
-            self._turns[span.passage.turn] |= span.terms
             for term in span.terms:
                 self._holders[term].append(number)
 
@@ -47,21 +43,19 @@ class Support:
         weights = self._weights(statement)
         whole = min(sum(weights.values()), _MOST_WEIGHED)
         wanted = {term: weight for term, weight in weights.items() if term in self._holders and term not in beside}
-        names = self._lexicon.terms(" ".join(word for word in statement.split()[1:] if not word.islower()))
-        favour = _OWN_CLAIM_FAVOUR if is_persons_own else _OWN_WORDS_FAVOUR
+        names = self._lexicon.terms(names_in(statement))
         found: list[Span] = []
         while len(found) + bool(beside) < _MOST_CITED:
-            least = whole * (_LEAST_FURTHER if found or beside else _LEAST_FIRST)
             # One word in common is chance, unless it is a name or all that the statement has.
             gains = {
                 number: gain
                 for number, terms in self._shared(wanted).items()
-                if (gain := sum(map(wanted.__getitem__, terms))) >= least
+                if (gain := sum(map(wanted.__getitem__, terms))) >= _LEAST_GAIN * whole
                 if len(terms) > 1 or terms[0] in names or gain * 2 > whole
             }
             if not gains:
                 break
-            found.append(self._best(gains, wanted, favour))
+            found.append(self._best(gains, _OWN_CLAIM_FAVOUR if is_persons_own else 1))
             wanted = {term: weight for term, weight in wanted.items() if term not in found[-1].terms}
         return found
 
@@ -90,19 +84,24 @@ class Support:
                 shared[number].append(term)
         return shared
 
-    def _best(self, gains: dict[int, float], wanted: dict[str, float], favour: float) -> Span:
-        around = {
-            turn: sum(weight for term, weight in wanted.items() if term in self._turns[turn])
-            / (1 + len(self._turns[turn]) / _LONG_TURN_TERMS)
-            for turn in {self._spans[number].passage.turn for number in gains}
-        }
-
+    def _best(self, gains: dict[int, float], favour: float) -> Span:
         def merit(number: int) -> tuple[float, int]:
             span = self._spans[number]
-            worth = gains[number] / (1 + len(span.terms) / _LONG_TERMS) + _TURN_SHARE * around[span.passage.turn]
-            return worth * (favour if span.speaker == "user" else 1), number
+            return gains[number] / (1 + len(span.terms) / _LONG_TERMS) * (
+                favour if span.speaker == "user" else 1
+            ), number
 
         return self._spans[max(gains, key=merit)]
+
+
+def is_persons(turn: Turn) -> bool:
+    """An agent can ask through a tool, whose result is the question and then the person's answer."""
+    return turn.role == "user" or bool(turn.tool and turn.tool.name == ASK_USER and "\n" in turn.content.strip())
+
+
+def names_in(statement: str) -> str:
+    """Roughly: its words with a capital or a digit, but for the first."""
+    return " ".join(word for word in statement.split()[1:] if word != word.lower() or re.search(r"\d", word))
 
 
 def _spans(draft: Draft) -> Iterator[Span]:

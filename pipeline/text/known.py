@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from bundles.tokens import count_tokens
 from parsers.model import Conversation
 from pipeline.redacted import texts_of
 from pipeline.text.cues import Lexicon
-from pipeline.text.numbers import LIST_NUMBER, Numbers
+from pipeline.text.numbers import CODE, LIST_NUMBER, Numbers
 from pipeline.text.words import HANGUL, UNSPACED
 
 _WORD = re.compile(rf"[^\W{UNSPACED}{HANGUL}]+")
@@ -24,14 +25,15 @@ _FILE = re.compile(rf"(?<![\w-])[\w-]{{2,80}}\.(?:{_EXTENSIONS})\b(?![.(]\w)", r
 _LITERAL = re.compile(
     r"`[^`\n]+`|https?://\S+|(?<![\w/])(?:/|--)[a-z][\w/-]+|\b[\w/-]{2,80}+(?:(?:\.[a-z]\w+)+|\(\))", re.ASCII
 )
-_OPENS = re.compile(r"(?:^|[.!?:;|\[\"“‘'–—]|\s-|[.!?][\"”)]|[\u2600-\U0001faff])\s*$")
-_LABEL = re.compile(r"(?:[^\s:]{1,30} ){0,5}[^\s:]{1,30}:(?!\S)")  # often in title case
+_OPENS = re.compile(r"(?:^|[.!?:;|\[\"“‘'–—]|\s-|[.!?][\"”)]|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])\s*$")
+_LABEL = re.compile(r"(?:^|(?<=[.;!?] ))(?:[^\s:.;]{1,30} ){0,5}[^\s:]{1,30}:(?!\S)")  # often in title case
 _TITLE_CASE = re.compile(r"\b[A-Z][\w']*+(?:[ -](?:[a-z]{2,3} )?[A-Z][\w']*+)+")
 _NOT_CHECKED = re.compile(r"\[REDACTED:[\w-]+\]|\b[Tt]urns? \d+(?:[–-]\d+)?|\b(?:DECIDED|REJECTED|REASON)\b")
 _DERIVED = re.compile(r"(?:ed|ing|ly|tion|sion|ness|ment|ive|able|ible|ous|ful|less|ity|ize|ise|ify|ical|ance|ence)s?$")
 _SPOKEN = re.compile(r"(?=.{5}).*[AEIOU]|(?=.{4}).*[AEIOU].*[AEIOU]")  # unlike SMTP or CORS
 _ENDINGS = ("", "s", "e", "es", "d", "ed", "ing", "n", "an", "ian", "ese", "ly")
 _PREFIXES = ("", "un", "re", "pre")
+_NEAR_CHARS = 400
 _STEM_CHARS = 6
 _INFLECTION_CHARS = 2
 
@@ -57,22 +59,25 @@ class Known:
         With `only_marked`, as for code or a heading, a capital letter alone makes no name.
         """
         claim = LIST_NUMBER.sub("", _NOT_CHECKED.sub(";", _normal(claim)))
-        found = [name for name in _FILE.findall(claim) if not self._has_file(name)]
-        literals = [] if only_marked else [literal.span() for literal in _LITERAL.finditer(claim)]
-        label = _LABEL.match(claim)
+        claim = _TITLE_CASE.sub(self._unless_joined, claim)
+        files = [name for name in _FILE.findall(claim) if not self._has_file(name)]
+        names = list(self._lacking_names(claim := _without(files, claim), only_marked))
+        return list(dict.fromkeys([*files, *names, *self._numbers.lacking(_without(names, claim))]))
+
+    def _lacking_names(self, claim: str, only_marked: bool) -> Iterator[str]:
         for word in _WORD.finditer(claim):
-            if len(word[0]) < 2 or word[0][0].isdigit() or self._has_name(word[0]):
+            name, start = word[0], word.start()
+            if len(name) < 2 or (name[0].isdigit() and not CODE.fullmatch(name)) or self._has_name(name):
                 continue
-            opens = _OPENS.search(claim[max(0, word.start() - 4) : word.start()]) or (
-                label and word.end() < label.end()
-            )
-            is_literal = any(start <= word.start() < end for start, end in literals)
-            if is_literal or self._is_marked(word[0]) or (not only_marked and self._is_proper(word[0], bool(opens))):
-                found.append(word[0])
-        found += self._numbers.lacking(claim)
-        # The 3 of "S3" and the "app" of "app.py" are reported with the whole.
-        parts = {part for name in found for part in re.findall(r"\d+|^[\w-]+(?=\.\D)", name) if name[0].isalpha()}
-        return [name for name in dict.fromkeys(found) if name not in parts]
+            opens = bool(_OPENS.search(claim[max(0, start - 4) : start])) or _is_within(_LABEL, claim, start)
+            if self._is_marked(name) or (
+                not only_marked and (self._is_proper(name, opens) or _is_within(_LITERAL, claim, start))
+            ):
+                yield name
+
+    def _unless_joined(self, phrase: re.Match[str]) -> str:
+        """Leaves out a phrase that is known as one word: "Smashing Magazine" from smashingmagazine.com."""
+        return "it" if phrase[0].replace(" ", "").lower() in self._words else phrase[0]
 
     def _is_marked(self, word: str) -> bool:
         """By its shape, or as a name that everyone knows."""
@@ -95,19 +100,21 @@ class Known:
 
     def _has_name(self, name: str) -> bool:
         word = name.lower().strip("_")
+        if pattern := _implied().shown_by.get(word):
+            return word in self._words or bool(re.search(pattern, self._text, re.MULTILINE))
         singular = name.removesuffix("s").lower()
         forms = {word, singular, f"{word}s", _without_accents(word)}
         if not (forms.isdisjoint(self._words) and forms.isdisjoint(_implied().words)):
             return True
         if name.islower() and name.isalpha() and word not in _implied().household_names:
             return self._is_inflected(word)
-        if (pattern := _implied().shown_by.get(word)) and re.search(pattern, self._text, re.MULTILINE):
-            return True
+        if question := re.fullmatch(r"q(\d+)", word):
+            return bool(re.search(rf"\bq(?:uestion )?0*{question[1]}\b", self._text))
         if "_" in word:
             return False
         parts = [part.lower() for part in _PART.findall(name)]
         if (
-            len(parts) > 1 and name[0].isupper() and f" {' '.join(parts)} " in self._spaced
+            len(parts) > 1 and (name[0].isupper() or name[-1].isdigit()) and f" {' '.join(parts)} " in self._spaced
         ):  # "CloudSQL" for "cloud sql"
             return True
         if sum(map(str.isupper, name)) > 1 and len(name) <= _STEM_CHARS and self._abbreviates(singular):
@@ -135,8 +142,10 @@ class Known:
         return any(count > 1 and self._lexicon.stop.isdisjoint(words.split()) for words, count in uses.items())
 
     def _has_file(self, name: str) -> bool:
-        """A library such as "Next.js" is a name like any other."""
-        is_library = name.endswith(".js") and name[0].isupper()
+        """A library such as "Next.js" may go without its ending."""
+        stem = name.removesuffix(".js")
+        is_library = stem != name and stem.istitle() and (stem in self._cased or f"{stem.lower()}js" in self._words)
+        is_library |= name == "Node.js" and self._has_name("Node")
         return is_library or bool(re.search(rf"{re.escape(name.lower())}(?![a-z])", self._text))
 
     def _says(self, word: str) -> bool:
@@ -159,14 +168,28 @@ class Known:
         return found
 
 
+def _without(names: list[str], claim: str) -> str:
+    """The 3 of "S3" and the "app" of "app.py" are reported with the whole."""
+    for name in sorted(set(names), key=len, reverse=True):
+        claim = claim.replace(name, "it")
+    return claim
+
+
+def _is_within(pattern: re.Pattern[str], text: str, position: int) -> bool:
+    near = pattern.finditer(text, text.rfind("\n", 0, position) + 1, position + _NEAR_CHARS)
+    return any(match.start() <= position < match.end() for match in near)
+
+
 def _is_everyday(word: str) -> bool:
     """The tokeniser's vocabulary serves as a dictionary: an everyday word, unlike a name, is a token in two forms."""
     lower = word.lower()
-    if _DERIVED.search(lower):
+    if _DERIVED.search(lower) or any(lower in words.split() for words in _implied().numbers):
         return True
     stems = {lower.removeprefix(prefix).removesuffix(end) for prefix in _PREFIXES for end in ("", "s", "e", "er", "y")}
     forms = {stem + end for stem in stems if len(stem) > 2 for end in ("", "s", "es", "ed", "ing", "ly", "ies", "e")}
-    return sum(map(_is_token, forms)) > 1 or (len(lower) > _STEM_CHARS and _is_token(lower))
+    return sum(map(_is_token, forms)) > 1 or (
+        _is_token(lower) and (len(lower) > _STEM_CHARS or count_tokens(lower) == 1)
+    )
 
 
 def _is_token(word: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 LIST_NUMBER = re.compile(r"^[ \t>#*]*(\d{1,2})[.)](?=\s)", re.MULTILINE)
+# Such as a hash or a colour, whose digits are no quantity.
+CODE = re.compile(r"\b(?=[\da-f]{6})(?=\d*[a-f])(?=[a-f]*\d)[\da-f]+\b|\b0x[\da-f]+\b", re.IGNORECASE | re.ASCII)
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '\u00a0\u202f]\d{3})+(?!\d)")
@@ -21,11 +23,11 @@ _SCALES = {
     "billion": 1e9,
 }
 _CLOCK = re.compile(r"(?<![\d:])(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b")
-_POINTS_AT = re.compile(
-    r"(?:[(#第]|\b(?:option|step|point|item|question|feature|number|section)s? (?:\d+[–-])?)$", re.I
-)
+_POINTS_AT = re.compile(r"(?:[(#第]|\b(?:option|step|point|item|question|feature|number|section)s? )$", re.I)
 _ROUGHLY = re.compile(r"(?:[~≈约約]|\b(?:about|around|roughly|nearly|approx\w*\.?) )[$€£]?$", re.I)
-_VERSION_OF = re.compile(r"(?:\w [A-Z][A-Za-z.]+ |\bv|version )$")
+_PRODUCT = re.compile(r"([A-Z][A-Za-z]+|version) v?$")
+_VERSION = re.compile(r"\b([a-z]{2,30})[ @=-]{0,2}v?(\d{1,4})\.\d")
+_PADDED = re.compile(r"(?:(?<=\d[-/.:])|(?<![\d.])(?=0\d[-/.:]\d))0([1-9])(?!\d)")  # in a date or a time
 _LOOK_BACK = 24
 
 
@@ -34,17 +36,20 @@ class Numbers:
 
     def __init__(self, text: str, spelt: Sequence[int]) -> None:
         # Most long chats have lists, whose numbers would vouch for any small quantity.
-        counted = LIST_NUMBER.sub("", text)
+        counted = CODE.sub(" ", LIST_NUMBER.sub("", text))
         self._listed = set(LIST_NUMBER.findall(text))
         written = set(_NUMBER.findall(counted))
         self._forms = {form for number in written for form in (*_forms(number), *_parts(number))}
         self._forms.update(map(str, spelt), map(_scaled, _SCALED.finditer(counted)))
         self._forms.update(re.sub(r"\D", "", number) for number in _SPACED.findall(counted))
         self._forms.update(map(_time, _CLOCK.finditer(counted)))
+        self._forms.update(_PADDED.findall(counted))
         self._decimals = {float(number) for number in written if re.fullmatch(r"\d{1,9}\.\d+", number)}
+        self._percentages = {float(number) for number in re.findall(r"(?<![\d.])(\d{1,9}\.\d+) ?%", counted)}
+        self._versions = set(_VERSION.findall(counted))
 
     def lacking(self, claim: str) -> list[str]:
-        claim = _SPACED.sub(self._closed_up, claim)
+        claim = _SPACED.sub(self._closed_up, CODE.sub(" ", claim))
         return [number[0] for number in _NUMBER.finditer(claim) if not self._has(number)]
 
     def _closed_up(self, spaced: re.Match[str]) -> str:
@@ -61,22 +66,27 @@ class Numbers:
             forms.add(_time(time))
         if not forms.isdisjoint(self._forms):
             return True
-        if _POINTS_AT.search(before):  # "option 2" and "(2)" are a list's second entry
-            return written in self._listed
-        if _VERSION_OF.search(before) and any(f"{decimal}".startswith(f"{written}.") for decimal in self._decimals):
-            return True  # "Python 3" for 3.11
-        if _ROUGHLY.search(before) or onward.startswith(f"{written}%"):
+        is_in_range = re.search(r"\d[–-]$", before) or re.match(r"\d+[–-]\d", onward)
+        if (is_in_range or _POINTS_AT.search(before)) and written in self._listed:
+            return True  # "option 2", "(2)" and "2-4" are entries of a list
+        if written.count(":") > 1 or _PADDED.match(number.string, start):
+            return all(part.removeprefix("0") in self._forms for part in written.split(":") if part != "00")
+        if (product := _PRODUCT.search(before)) and (product[1].lower(), written) in self._versions:
+            return True  # "Python 3" for Python 3.11
+        is_rounded = "." in written or _ROUGHLY.search(before)
+        if is_rounded or onward.startswith(f"{written}%"):
+            exact = self._decimals if is_rounded else self._percentages
             places = len(written.partition(".")[2])
-            return any(f"{decimal:.{places}f}" == written for decimal in self._decimals)
+            return any(f"{decimal:.{places}f}" == written for decimal in exact)
         return "," in written and not _THOUSANDS.search(written) and self._forms.issuperset(written.split(","))
 
 
 def _forms(number: str) -> Iterator[str]:
     bare = _THOUSANDS.sub("", number)
     pointed = bare.replace(",", ".")
-    yield from (number, bare, pointed, re.sub(r"^0+(?=\d)", "", bare))
+    yield from (number, bare, pointed, pointed.removesuffix(".00"), re.sub(r"^0(?=\d:)", "", bare))
     if re.fullmatch(r"\d+\.\d+", pointed):
-        yield pointed.rstrip("0").rstrip(".")
+        yield pointed.rstrip("0")
     if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", bare):
         yield bare.replace(".", "")
 
@@ -84,9 +94,11 @@ def _forms(number: str) -> Iterator[str]:
 def _parts(number: str) -> Iterator[str]:
     """A time or a list holds its parts, and a version its shorter forms."""
     if not _THOUSANDS.search(number):
-        yield from (re.sub(r"^0+(?=\d)", "", part) for part in re.split("[,:]", number))
+        yield from re.split("[,:]", number)
     bare = _THOUSANDS.sub("", number)
-    if not re.fullmatch(r"\d+\.\d+", bare):
+    if re.fullmatch(r"\d+\.\d+", bare):
+        yield bare.rstrip("0").rstrip(".")
+    else:
         yield from (bare[: mark.start()] for mark in re.finditer(r"[.:]", bare))
 
 

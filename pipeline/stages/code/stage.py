@@ -15,8 +15,8 @@ _SNIPPET_CHARS = 120  # an unnamed snippet or command this short reads better wh
 
 
 def run(draft: Draft) -> None:
-    pointers = [item for item in draft.model_items if item.kind == "code"]
-    draft.found += [item for item in pointers if not item.passages]
+    draft.found += [item for item in draft.model_items if item.kind == "code" and item.text]
+    pointers = [item for item in draft.model_items if item.kind == "code" and not item.text]
     works = linked_works(draft)
     chosen = {_whole(work): pointer for work in works for pointer in pointers if _points_at(pointer, work)}
     chosen = {_whole(work.changed_in): pointer for work, pointer in chosen.items() if work.changed_in} | chosen
