@@ -62,9 +62,9 @@ async def test_the_latest_work_is_not_cut_from_the_dialogue_in_vain(library):
 
 
 async def test_a_dropped_passage_leaves_the_text_and_a_transcript_that_was_already_written(library, copied, tmp_path):
-    file = tmp_path / "orders-for-the-bakery-transcript.md"
     async with using(library, "shop") as person:
         await person.press("T", "enter")
+        [file] = tmp_path.glob("transcript-*.md")
         assert "We open at six." in file.read_text("utf-8")
         await person.press("slash", *"we open", "enter", "d")
         await person.sees("│✕ ")

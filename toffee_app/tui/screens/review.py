@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from copy import copy
 from pathlib import Path
@@ -117,7 +118,8 @@ class ReviewScreen(RunningPage):
             else:
                 attach(path)
 
-        offered = self.transcript_file or f"{Path(self.handoff().file_name).stem}-transcript.md"
+        # Not from the title: the hand-off prints this name, and the title's words may yet be dropped.
+        offered = self.transcript_file or time.strftime("transcript-%Y-%m-%d-%H%M.md")
         self.ask(transcript_form(str(offered)), chosen)
 
     def action_summary(self) -> None:
