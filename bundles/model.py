@@ -23,7 +23,7 @@ Target = Literal["markdown", "chatgpt", "claude", "gemini", "agents"]
 TARGETS: tuple[Target, ...] = get_args(Target)
 
 
-class Passage(Struct, frozen=True):
+class Passage(Struct, frozen=True, gc=False):
     """Characters start:end of one turn, counted after secrets were redacted."""
 
     turn: int
@@ -37,7 +37,7 @@ class Passage(Struct, frozen=True):
         return self.turn == other.turn and self.start <= other.start and other.end <= self.end
 
 
-class Place(Struct, frozen=True, omit_defaults=True):
+class Place(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where an excerpt stands in the dialogue, so that any selection can be printed in order with its cuts marked."""
 
     number: int  # counted through the conversation

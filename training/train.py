@@ -22,10 +22,11 @@ class Recipe(NamedTuple):
     trees: int
     depth: int
     leaf: int
+    step: float = 0.05
 
 
 RECIPES = {
-    "worth": Recipe(220, 6, 80),
+    "worth": Recipe(140, 5, 80, 0.08),
     "decision": Recipe(120, 4, 20),
     "preference": Recipe(70, 3, 15),
     "goal": Recipe(70, 3, 15),
@@ -51,7 +52,7 @@ def train(name: str, chats: list[Rows]) -> Scorer:
         max_iter=recipe.trees,
         max_depth=recipe.depth,
         min_samples_leaf=recipe.leaf,
-        learning_rate=0.05,
+        learning_rate=recipe.step,
         l2_regularization=5.0,
         max_features=0.15,
         max_bins=48,

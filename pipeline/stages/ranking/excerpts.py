@@ -23,6 +23,7 @@ _LAST_ANSWER_BONUS = 0.15
 _REQUEST_UNITS = 3  # at each end of the last prompt
 _REPEAT_FLOOR = 0.6  # the share of its worth that a unit keeps if better ones hold all its terms
 _TURN_TOKENS = 100  # once so much of a turn is in, the rest of it is worth less than the start of another
+_CLOSE_ENOUGH = 0.85  # to the next best, for a lowered unit to keep its place in the queue
 _WORTHLESS = 0.02
 
 
@@ -81,11 +82,11 @@ def _discounted(draft: Draft, values: np.ndarray, costs: np.ndarray) -> np.ndarr
     while queue:
         number = -heapq.heappop(queue)[1]
         unit, value = draft.units[number], worths[number]
-        if value < LAST_EXCHANGE and (unit.speaker != "user" or draft.model):
+        if _WORTHLESS <= value < LAST_EXCHANGE and (unit.speaker != "user" or draft.model):
             fresh = sum(map(rarity.__getitem__, unit.terms - held)) / (masses[number] or 1)
             value *= 0 if unit.text in seen and len(unit.terms) > 2 else _REPEAT_FLOOR + (1 - _REPEAT_FLOOR) * fresh
             value /= (1 + taken[unit.turn] / _TURN_TOKENS) ** 0.5
-            if queue and value < -queue[0][0] * 0.95:
+            if queue and value < -queue[0][0] * _CLOSE_ENOUGH:
                 heapq.heappush(queue, (-value, -number))
                 continue
         values[number] = value
