@@ -111,6 +111,10 @@ class ToffeeApp(Shell):
             yield SystemCommand(binding.description, explained, partial(self.run_action, action))
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
 
+    def on_app_blur(self, event: events.AppBlur) -> None:
+        """Or a review that opens while the person is in the browser would have no footer, and take no keys."""
+        event.prevent_default()
+
     def on_paste(self, event: events.Paste) -> None:
         if not isinstance(self.screen, ModalScreen):
             self.take_paste(event.text)

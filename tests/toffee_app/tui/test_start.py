@@ -3,6 +3,7 @@ import threading
 import zipfile
 
 import pytest
+from textual import events
 
 from tests.chats import chat
 from tests.toffee_app.bookmarklet.sites import chatgpt_tree
@@ -102,4 +103,8 @@ async def test_what_the_bookmark_saves_opens_by_itself_but_not_over_a_dialog(emp
         assert empty_library.entries() == []
         await person.press("escape")
         await person.sees("Review  Glazes")
-    assert [entry.title for entry in empty_library.entries()] == ["Glazes"]
+        person.app.post_message(events.AppBlur())  # the person is in the browser
+        download("Kilns")
+        await person.sees("Review  Kilns", "y Confirm")
+        assert person.rows.has_focus
+    assert {entry.title for entry in empty_library.entries()} == {"Glazes", "Kilns"}

@@ -174,6 +174,8 @@ class ReviewScreen(RunningPage):
         return model.name if (model := self.review.drafts[0].model) else ""
 
     def _footer_keys(self) -> dict[str, str]:
+        if self.meter.handoff is None:
+            return {}
         if self.focused is self.source.transcript:
             return dict.fromkeys(_DIALOGUE_KEYS.split(), "") | {"leave_out": "Cut or keep"}
         return dict.fromkeys(_LIST_KEYS.split(), "")

@@ -38,7 +38,7 @@ class FindBar(Input):
         self._transcript.find(event.value)
 
     def on_blur(self) -> None:
-        self.display = self.screen.focused is self  # the window may only have lost the focus to the browser
+        self.display = False
 
     def action_step(self, direction: int) -> None:
         self._transcript.step_to_match(direction)

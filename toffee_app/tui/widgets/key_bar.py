@@ -20,6 +20,17 @@ class KeyBar(Footer):
         super().__init__(compact=True)
         self._wanted = wanted
         self._fitted_to = 0
+        self._made_from: object = None
+
+    async def recompose(self) -> None:
+        """Textual asks for this at every change of focus, and making the keys anew is slow."""
+        if not self.is_attached:
+            return
+        active = [(each.binding, each.enabled) for each in self.screen.active_bindings.values()]
+        made_from = (active, self._wanted and self._wanted(), self.app.size.width, self._bindings_ready)
+        if made_from != self._made_from:
+            self._made_from = made_from
+            await super().recompose()
 
     def compose(self) -> ComposeResult:
         keys: list[Any] = list(super().compose())
