@@ -34,7 +34,10 @@ def read_decision(item: Item) -> None:
 
 def says_taken_up(statement: str) -> bool:
     """Such as "I agreed", and not "I never agreed"."""
-    return any(not _NEGATED.search(statement[: word.start()]) for word in pattern("adopted").finditer(statement))
+    return any(
+        not _NEGATED.search(statement, max(0, word.start() - 30), word.start())
+        for word in pattern("adopted").finditer(statement)
+    )
 
 
 def spell_out_grounds(item: Item) -> None:

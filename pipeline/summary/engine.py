@@ -1,5 +1,6 @@
 """A pasted summary as the engine of stages 3 to 5."""
 
+import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import IO
 from bundles.model import Item
 from bundles.readback import find_bundles
 from bundles.wording import SEE_WORK
+from parsers.text import whole_plain
 from pipeline.draft import Draft
 from pipeline.errors import PipelineError
 from pipeline.stages.code.works import Work
@@ -36,7 +38,7 @@ class Summary:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARS:
             raise PipelineError(_TOO_LONG)
-        text = "\n".join(text.removeprefix("\ufeff").splitlines())
+        text = whole_plain(io.StringIO(text, newline=None))
         if not text.strip():
             raise PipelineError("The summary is empty.")
         self.text = without_request(text)

@@ -82,7 +82,7 @@ def _as_markdown(summary: str) -> str:
         return "\n".join(["", head, "|-" * (head.count(" | ") + 1) + "|", *body, "", ""])
 
     def converted(prose: str) -> str:
-        prose = _CODE_LABEL.sub("", prose.replace("\u00a0", " "))
+        prose = _CODE_LABEL.sub("", prose)
         prose = _UNDERLINED.sub(r"## \1", _BULLET.sub(r"\1- ", re.sub(r"(?m)^([ \t]*\d+[.)])\t", r"\1 ", prose)))
         return _TABBED_ROWS.sub(table, prose)
 

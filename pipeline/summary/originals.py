@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from bundles.model import Item, Passage
@@ -17,6 +18,7 @@ _LEAST_LINE_CHARS = 8  # a shorter line of code is in too many pieces
 _LEAST_QUOTE_CHARS = 12
 _LEAST_SENTENCE_CHARS = 25
 _LEAST_DRAFT_CHARS = 80
+_MOST_COLONS = 5  # in a caption, before its quote
 _LEAST_PIECE_CHARS = 60  # of a retyped block, for each piece that it was put together from
 _WHOLE_BLOCK = 0.7
 _SAME_TERMS = 0.85
@@ -97,7 +99,7 @@ class Originals:
         """The piece that holds a line which the statement quotes, and the statement's own words without that line."""
         works = [*self._named(statement), *self._texts]
         whole = squeezed(statement)
-        for colon in _COLON.finditer(statement):  # a rendered copy has lost its backticks
+        for colon in islice(_COLON.finditer(statement), _MOST_COLONS):  # a rendered copy has lost its backticks
             quote = squeezed(statement[colon.end() :])
             if len(quote) >= _LEAST_QUOTE_CHARS and (holders := [each for each in works if quote in self._texts[each]]):
                 return holders[0], statement[: colon.start()]
@@ -112,7 +114,7 @@ class Originals:
 
     def message_quoted_in(self, statement: str) -> Item | None:
         """For a draft that is not known as a piece of work: the latest message that holds the quoted line."""
-        for colon in _COLON.finditer(statement):
+        for colon in islice(_COLON.finditer(statement), _MOST_COLONS):
             quote = squeezed(statement[colon.end() :])
             for turn in reversed(self._turns) if len(quote) >= _LEAST_QUOTE_CHARS and quote in self._whole else ():
                 if quote in self._turns[turn]:

@@ -81,7 +81,9 @@ def _belongs_to(line: Line, later: Line) -> bool:
     if later.form != "text" or later.quoted or line.quoted:
         return False
     if _gives_grounds(later) and not _gives_grounds(line):
-        return later.depth > line.depth or not later.marker or not pattern("rejected").match(later.text)
+        # Beside a decision and not under it, a rejection with its own bullet or reason may be about anything.
+        stands_alone = pattern("rejected").match(later.text) and (later.marker or says("reason", later.text))
+        return later.depth > line.depth or not stands_alone
     return bool(line.marker) and later.depth > line.depth
 
 

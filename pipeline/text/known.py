@@ -33,7 +33,6 @@ _DERIVED = re.compile(r"(?:ed|ing|ly|tion|sion|ness|ment|ive|able|ible|ous|ful|l
 _SPOKEN = re.compile(r"(?=.{5}).*[AEIOU]|(?=.{4}).*[AEIOU].*[AEIOU]")  # unlike SMTP or CORS
 _ENDINGS = ("", "s", "e", "es", "d", "ed", "ing", "n", "an", "ian", "ese", "ly")
 _PREFIXES = ("", "un", "re", "pre")
-_NEAR_CHARS = 400
 _STEM_CHARS = 6
 _INFLECTION_CHARS = 2
 
@@ -65,14 +64,13 @@ class Known:
         return list(dict.fromkeys([*files, *names, *self._numbers.lacking(_without(names, claim))]))
 
     def _lacking_names(self, claim: str, only_marked: bool) -> Iterator[str]:
+        labels, literals = _positions(_LABEL, claim), _positions(_LITERAL, claim)
         for word in _WORD.finditer(claim):
             name, start = word[0], word.start()
             if len(name) < 2 or (name[0].isdigit() and not CODE.fullmatch(name)) or self._has_name(name):
                 continue
-            opens = bool(_OPENS.search(claim[max(0, start - 4) : start])) or _is_within(_LABEL, claim, start)
-            if self._is_marked(name) or (
-                not only_marked and (self._is_proper(name, opens) or _is_within(_LITERAL, claim, start))
-            ):
+            opens = bool(_OPENS.search(claim[max(0, start - 4) : start])) or start in labels
+            if self._is_marked(name) or (not only_marked and (self._is_proper(name, opens) or start in literals)):
                 yield name
 
     def _unless_joined(self, phrase: re.Match[str]) -> str:
@@ -175,9 +173,8 @@ def _without(names: list[str], claim: str) -> str:
     return claim
 
 
-def _is_within(pattern: re.Pattern[str], text: str, position: int) -> bool:
-    near = pattern.finditer(text, text.rfind("\n", 0, position) + 1, position + _NEAR_CHARS)
-    return any(match.start() <= position < match.end() for match in near)
+def _positions(pattern: re.Pattern[str], text: str) -> set[int]:
+    return {position for match in pattern.finditer(text) for position in range(*match.span())}
 
 
 def _is_everyday(word: str) -> bool:

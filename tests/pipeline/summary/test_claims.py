@@ -66,6 +66,11 @@ def test_a_suggestion_that_was_taken_up_is_decided(decision):
     assert f"DECIDED: {decision}" in printed(f"## Decisions\n- {decision}")
 
 
+def test_a_rejection_with_its_own_reason_is_not_joined_to_the_decision_before_it():
+    items = read("Decisions\nUse Postgres.\nREJECTED: Mailgun. REASON: its price.")
+    assert [(item.kind, item.reason) for item in items] == [("decision", ""), ("dead_end", "")]
+
+
 def test_a_yes_makes_the_assistants_words_a_decision():
     assert "DECIDED: Host on Hetzner" in printed(
         "## Decisions\n- Host on Hetzner.", *MESSAGES, "Yes, do that.", "Done."

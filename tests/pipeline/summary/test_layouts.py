@@ -55,6 +55,7 @@ LAYOUTS = {
     "chatty": f"Sure. Here's a summary.\n\n# Toffee summary\n\n{SUMMARY}\n---\nLet me know if you need more!",
     "after the request": f"{request()}\n\n{SUMMARY}",
     "indented": textwrap.indent(SUMMARY, "    "),
+    "from a terminal": re.sub(r"(## .*)", "\x1b[1m\\1\x1b[0m", SUMMARY),
     "old line ends": SUMMARY.replace("\n", "\r"),
 }
 
@@ -111,7 +112,7 @@ def test_only_the_courtesy_of_a_paragraph_goes():
 @pytest.mark.parametrize(
     "table",
     [
-        "| Decision | Rejected | Reason |\n|---|---|---|\n| Use Postgres | MongoDB | transactions |\n| Use Django | — | |",
+        "| Decision | Rejected | Reason |\n|---|---|---|\n|Use Postgres|MongoDB|transactions|\n|Use Django|—||",
         "Decision\tRejected\tReason\nUse Postgres\tMongoDB\ttransactions\nUse Django\t—\t",
     ],
 )
