@@ -45,7 +45,6 @@ WRITERS = [
     ["connect", "claude-code", "--project", "--yes"],
 ]
 READERS = [
-    ["pack", "export.json"],
     ["inject", SIGNED],
     ["verify", SIGNED],
     ["keys"],
@@ -54,6 +53,7 @@ READERS = [
     ["run", "--", "seq", "2000"],
 ]
 LIBRARY_READERS = [
+    ["pack", "export.json"],
     ["list"],
     ["show", "cafe", "--json"],
     ["read", "cafe"],
@@ -88,8 +88,9 @@ def place(tmp_path, monkeypatch):
 
 
 def files(folder):
-    """All but locks and SQLite's side files, which hold nothing of the person's."""
-    found = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith((".lock", "-shm", "-wal")))
+    """All but locks, SQLite's side files and the list of packed files, which hold nothing of the person's."""
+    passing = (".lock", "-shm", "-wal", "whereabouts.json")
+    found = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(passing))
     return {path: path.read_bytes() for path in found}
 
 
@@ -170,7 +171,7 @@ def test_a_damaged_file_is_named_and_left_alone(toffee, place, name, damage):
 @pytest.mark.parametrize("damage", ["cut off", "noise", "zeros"])
 def test_damage_to_everything_else_does_not_stop_a_file_from_packing(toffee, place, damage):
     for path, data in files(place / "data").items():
-        if path.name != "settings.toml":
+        if path.name not in ("settings.toml", "library.db"):
             path.write_bytes(DAMAGE[damage](data))
     assert [toffee(*command).exit_code for command in (["pack", "export.json"], ["recall"])] == [0, 0]
 

@@ -10,7 +10,7 @@ from pipeline.stages.parse.voice import mark_pasted
 from pipeline.text.words import terms_of, words_of
 
 SPEAKERS: dict[str, Speaker] = {"user": "user", "assistant": "assistant", "attachment": "pasted", "tool": "tool"}
-_CLAUSE_CUES = {"order", "commit", "lasting", "adopt"}
+_CLAUSE_CUES = {"order", "commit", "adopt"}
 
 
 def run(draft: Draft) -> None:
