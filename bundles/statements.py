@@ -9,9 +9,7 @@ from msgspec.structs import replace
 from bundles.labels import label_of
 from bundles.model import Item
 from bundles.text import fenced, is_named_in, one_line
-from bundles.wording import BRACKET_CHARS, JOIN, LEFT_OUT, SPEAKERS, TOPIC, UNSUPPORTED, UNVERIFIED
-
-_ATTACH = "attach again"
+from bundles.wording import ATTACH, BRACKET_CHARS, JOIN, LEFT_OUT, SPEAKERS, TOPIC, UNSUPPORTED, UNVERIFIED
 
 
 def item_text(item: Item) -> str:
@@ -50,7 +48,7 @@ def name_lines(entities: Iterable[Item], other_text: str) -> list[str]:
     by_type: dict[str, dict[str, None]] = defaultdict(dict)
     for entity in entities:
         if entity.pinned or entity.role == "attachment" or not is_named_in(entity.text, other_text):
-            type_name = _ATTACH if entity.role == "attachment" else one_line(entity.type.replace("]", ""))
+            type_name = ATTACH if entity.role == "attachment" else one_line(entity.type.replace("]", ""))
             by_type[type_name[:BRACKET_CHARS] or "concept"][item_text(entity)] = None
     return [f"[{type_name}] {', '.join(names)}" for type_name, names in sorted(by_type.items())]
 

@@ -17,6 +17,7 @@ UNVERIFIED = "unverified"
 UNSUPPORTED = "not in the chat"
 LEFT_OUT = "not included, ask me for it"
 SEE_WORK = "(see Latest work)"
+ATTACH = "attach again"
 TOPIC = "On"
 
 EARLIER, CONVERSATION, WORK, STOP = "Earlier chats", "Conversation", "Latest work", "Where we stopped"

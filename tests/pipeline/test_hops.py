@@ -76,6 +76,23 @@ def test_a_later_decision_supersedes_a_carried_one(target):
     assert [UNVERIFIED in line for line in decided if "PostgreSQL" in line] == [True]
 
 
+@pytest.mark.parametrize("target", ["markdown", "claude"])
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [(r"(?m)^#+ |^```.*\n", ""), (" ", "\xa0"), ("(?m)^", "> "), ("(?m)^", "    "), (r"[][#_]", r"\\\g<0>")],
+    ids=["rendered", "no-break spaces", "quoted", "indented", "escaped"],
+)
+def test_a_paste_is_read_as_a_chat_page_returns_it(target, pattern, replacement):
+    text = packed(chat(*BAKERY), target=target)
+    returned = re.sub(pattern, replacement, text)
+    assert [(i.kind, i.text) for i in carried(chat(returned))] == [(i.kind, i.text) for i in carried(chat(text))]
+
+
+def test_a_paste_that_lost_its_tags_loses_no_words():
+    text = packed(chat(re.sub(r"(?m)^</?\w+>\n", "", packed(chat(*BAKERY), target="claude")), "OK."))
+    assert all(words in text for words in ("DECIDED: PostgreSQL", "mailer.deliver", "nightly report"))
+
+
 def test_a_later_version_supersedes_carried_code():
     newer = BAKERY[5].replace("order.pdf", "order.pdf, retries=3")
     conversation = chat(packed(chat(*BAKERY)), newer)
