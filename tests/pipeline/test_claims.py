@@ -101,6 +101,47 @@ def test_a_new_choice_unsettles_one_that_it_does_not_name(later, answer):
     assert decided("OK.", "Let's use Redis for the cache.", "OK.", later, answer) == [(later, [], "")]
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Imagine we've decided to use Kafka.",
+        "My boss said we'll go with Oracle.",
+        'She wrote: "We have decided to use Oracle."',
+        "I never said we'll go with Oracle.",
+        "Last year we decided to use Angular.",
+        "Write an email saying we have decided on Acme.",
+        "He told me: from now on use tabs.",
+        "Option 2 is bad because it has no parking.",
+        "My sister would go with option 2 because it is near.",
+        "Let's go with Redis. No wait, Memcached.",
+    ],
+)
+def test_what_is_supposed_reported_or_denied_is_not_claimed(said):
+    conversation = after(VENUES, said, "OK.")
+    assert found("decision", conversation) + found("preference", conversation) == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["Final decision: Lisbon.", "I asked Sam and we've decided on Lisbon.", "For the trip we'll go with Lisbon."],
+)
+def test_a_choice_may_have_a_lead_in(said):
+    assert decided("OK.", said, "OK.", "Add the flights.", "OK.") == [(said, [], "")]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("Scratch that.", "OK."),
+        ("Make it Thursday.", "OK."),
+        ("Never mind, forget what I said.", "OK."),
+        ("They rang back and the hall has a wedding on that day.", "Sorry that Tuesday fell through."),
+    ],
+)
+def test_a_choice_can_be_undone_without_being_named(later):
+    assert decided("OK.", "Let's go with Tuesday.", "OK.", *later) == []
+
+
 def test_building_on_a_decision_does_not_reopen_it():
     later = ("How do I back up PostgreSQL?", "With pg_dump.", "Add an index in PostgreSQL.", "Done.")
     assert len(decided("OK.", "Let's go with PostgreSQL.", "OK.", *later)) == 1

@@ -13,7 +13,7 @@ _NAME_END = re.compile(r": |：| \| | [-–—] |[.!?,] | \(")
 _HAN_DIGITS = str.maketrans("一二三四五", "12345")
 _KEY = r"\(?#?([1-9a-h])\)?"
 _ENDS = r"(?= ?(?:$|[.!。！](?!\d)|<picked>))"
-_ORDINALS = 5
+ORDINALS = 5
 _NAMING_TERMS = 4
 _NO = {"negation", "refuse", "failure", "if"}
 
@@ -92,7 +92,7 @@ def _references(lexicon: Lexicon, clause: str) -> Iterator[str | int]:
     yield from (key.lower().translate(_HAN_DIGITS) for key in lexicon.pattern(called).findall(clause))
     if bare := lexicon.pattern(rf"^(?:<picking> ?)*{_KEY}(?: ?(?:<and>|&|\+) ?{_KEY})?{_ENDS}").match(clause):
         yield from (key.lower() for key in bare.groups() if key)
-    for position in (*range(_ORDINALS), -1):
+    for position in (*range(ORDINALS), -1):
         ordinal = lexicon.phrases("ordinals", position) if position >= 0 else "<last>"
         if lexicon.pattern(ordinal).search(clause):
             pointing = rf"{ordinal} ?(?:<one>|<option>)|(?:<picking> ?)+{ordinal}{_ENDS}|^{ordinal}[.!。]?$"

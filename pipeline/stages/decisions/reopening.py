@@ -6,7 +6,10 @@ from pipeline.draft import Exchange, Unit
 
 _UNSETTLING = {"change", "commit", "refuse", "failure", "hedge", "negation"}
 _CHOOSING = {"change", "commit"}
+_TURNING = {"change", "chatter", "negation"}  # "sorry to hear", "instead of", "is not available"
 _BUILDING_ON = {"order", "produce", "imperative", "success"}
+_MOVING_ON = {"commit", "lasting", "produce", "additive", "pleasantry", "accept", "adopt", "success", "go_on", "ask"}
+_BRIEF_TERMS = 3
 _ECHO_UNITS = 2  # an answer opens by repeating what it was told
 
 
@@ -24,13 +27,26 @@ def reopened_by(
             return exchange
         if any(subject & unit.terms and _may_unsettle(unit) for unit in exchange.said):
             return exchange
-        # "Let's use Memcached" names no Redis, but its answer will.
+        # "They are fully booked" and "Let's use Memcached" name nothing, but their answers will.
+        if any(map(_may_unsettle, exchange.said[:1])) and any(
+            subject & unit.terms and unit.cues & _TURNING for unit in exchange.answer[:_ECHO_UNITS]
+        ):
+            return exchange
         if exchange.cues & _CHOOSING and any(
             rivals & unit.terms or (subject & unit.terms and (position < _ECHO_UNITS or unit.cues & _UNSETTLING))
             for position, unit in enumerate(exchange.answer)
         ):
             return exchange
     return None
+
+
+def takes_back(reply: Unit) -> bool:
+    """Straight after a choice, a few words such as "Scratch that" or "Make it Thursday" may undo it unnamed."""
+    if reply.is_question:
+        return False
+    if "change" in reply.cues:
+        return len(reply.terms) <= _BRIEF_TERMS + 1 and not reply.cues & {"commit", "choose"}
+    return 0 < len(reply.terms) <= _BRIEF_TERMS - bool(reply.cues & _BUILDING_ON) and not reply.cues & _MOVING_ON
 
 
 def _may_unsettle(unit: Unit) -> bool:

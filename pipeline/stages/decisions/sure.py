@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from bundles.text import shortened
 from pipeline.draft import Draft, Unit, once
-from pipeline.stages.decisions.picks import Pick
-from pipeline.stages.decisions.reopening import reopened_by
+from pipeline.stages.decisions.picks import ORDINALS, Pick
+from pipeline.stages.decisions.reopening import reopened_by, takes_back
 from pipeline.text.cues import Lexicon
-from pipeline.text.words import words_of
+from pipeline.text.words import HANGUL, UNSPACED, words_of
 
 _DOUBT = {"hedge", "if", "later", "curious", "narration"}
 _ASKING = re.compile(r"[?？]")
 _NAME = re.compile(r"(?<=.)\b(?:[A-ZÀ-ÞА-Я]|[a-z]+[A-Z_\d])\w*", re.ASCII)
+_OPENS_QUOTE = re.compile(r'[:："“„«「]')
+_VERB_LAST = re.compile(f"[{UNSPACED}{HANGUL}]")
 _MOST_CHARS = 300
 _MOST_CHOICE_TERMS = 14
 _MOST_REJECTED_TERMS = 4
@@ -35,6 +37,33 @@ def is_plain_statement(unit: Unit) -> bool:
     is_own = unit.speaker == "user" and not unit.quoted and unit.form in ("sentence", "item")
     asks = unit.is_question or _ASKING.search(unit.text)
     return is_own and is_whole and not asks and not unit.cues & _DOUBT and not unit.text.count('"') % 2
+
+
+def is_meant(draft: Draft, unit: Unit, cue: str) -> bool:
+    """The cue is said in earnest: not in play, in text to be worked on, or behind "my boss said" or "I doubt"."""
+    if "framing" in draft.exchanges[0].cues | draft.exchanges[unit.exchange].cues:
+        return False
+    lexicon = draft.lexicon
+    before = _before_cue(lexicon, lexicon.without_filler(unit.text), cue)
+    if _OPENS_QUOTE.search(before):
+        return False
+    # "Use tabs from now on" ends in its cue, as all sentences do in some languages.
+    if cue == "lasting" or _VERB_LAST.search(unit.text) or lexicon.pattern(r"<clause_link>\W*$").search(before):
+        return True
+    cues = lexicon.cues(words_of(before))
+    return "negation" not in cues and (bool(cues & {"shift", "change"}) or not lexicon.terms(before))
+
+
+def _before_cue(lexicon: Lexicon, text: str, cue: str) -> str:
+    starts = [word.start() for word in re.finditer(r"\S+", text)]
+
+    def holds(words: str) -> bool:
+        return cue in lexicon.cues(words_of(words))
+
+    head = next((text[:end] for end in starts if holds(text[:end])), text)
+    if holds(head) and not holds(f"x {head}"):  # the cue is one that must open its sentence
+        return ""
+    return text[: max((start for start in starts if holds(head[start:])), default=0)]
 
 
 def stated_choice(lexicon: Lexicon, unit: Unit, is_pick: bool = False) -> Choice:
@@ -81,7 +110,7 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
     if not is_plain_statement(unit) or not choice.subject or len(draft.lexicon.terms(choice.text)) > _MOST_CHOICE_TERMS:
         return False
     # "Let's send texts instead of email" and "Option B, because it is cheaper" choose in so many words too.
-    weighs = ("choose" in unit.cues and choice.rejected) or (picks and choice.reason)
+    weighs = ("choose" in unit.cues and choice.rejected) or (choice.reason and _only_picks(draft.lexicon, unit, picks))
     if not ("commit" in unit.cues or weighs):
         return False
     exchange = draft.exchanges[unit.exchange]
@@ -104,9 +133,25 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
     return stands(draft, unit, choice.subject, rivals)
 
 
+def _only_picks(lexicon: Lexicon, unit: Unit, picks: list[Pick]) -> bool:
+    """Before its reason, the reply says nothing but which option: "Option 2 is bad because" does not."""
+    if not picks:
+        return False
+    ordinals = "|".join(lexicon.phrases("ordinals", position) for position in range(ORDINALS))
+    pointing = lexicon.pattern(rf"{ordinals}|<last>|<option>|<one>|<picking>|<picked>|<choosing>|\b\w\b")
+    head = lexicon.pattern("<since>|<over>").split(unit.text)[0]
+    return lexicon.terms(pointing.sub(" ", head)) <= lexicon.terms(picks[0].option.text)
+
+
 def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[str] = frozenset()) -> bool:
-    """No later turn reopens it. What lies too far back to be followed to the end is not vouched for."""
+    """It was meant, and no later turn reopens it. What lies too far back to be followed is not vouched for."""
+    if not is_meant(draft, unit, next((cue for cue in ("lasting", "commit") if cue in unit.cues), "choose")):
+        return False
     later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
+    following = [other for other in draft.units[unit.number + 1 : unit.number + 2] if "refuse" in other.cues]
+    following += [reply for exchange in later[:1] for reply in exchange.said[:1]]
+    if any(other.speaker == "user" and takes_back(other) for other in following):
+        return False
     common = _common_terms(draft)
     setting = draft.lexicon.terms(draft.lexicon.pattern("<choosing>").sub(" ", unit.text)) - common
     reopened = reopened_by(subject - common or subject, rivals - subject - common, later, setting)
