@@ -143,7 +143,7 @@ class Originals:
             turns=[turn],
             passages=[Passage(turn, units[0].start, units[-1].end)],
             outline=f"begins {shortened(one_line(text[:200]), 80)}",
-            score=1.0,
+            score=0.01,  # chosen, but after the pieces that are known as such
         )
 
     def named_in(self, statement: str) -> list[Work]:
