@@ -88,7 +88,7 @@ class _Scores:
         rows = self._rows(work.passages)
         chance = float(np.average(self._chances[rows], weights=self._costs[rows]))
         if work.score:
-            return _CHOSEN_WORK + chance / 10
+            return _CHOSEN_WORK + work.score * chance / 10
         if work is self._largest_work:
             return max(chance, _LEAST_WORK)
         return chance if chance >= _LEAST_WORK else 0.0
