@@ -89,7 +89,7 @@ class Sites:
 
 
 def _page(host):
-    return f"""<!doctype html><meta charset="utf-8"><title>Glazes</title><body>
+    return f"""<!doctype html><meta charset="utf-8"><title>Glazes</title><link rel="icon" href="data:,"><body>
         <script nonce="mock">window.WIZ_global_data = {{SNlM0e: "{TOKEN}", cfb2h: "build", FdrFJe: "77"}}</script>
         <nav>My divorce papers</nav><input type="hidden" value="{TOKEN}">
         <img src="https://elsewhere.test/avatar?signed={TOKEN}"><main>{_SHOWN[host].format(*SHOWN)}</main>"""
