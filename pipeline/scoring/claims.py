@@ -6,6 +6,7 @@ from bundles.model import Kind
 from pipeline.draft import Draft, Unit, once
 from pipeline.scoring import scorer
 from pipeline.scoring.features import features
+from pipeline.stages.decisions.links import links
 
 # For each kind: how many a person can read in review, and the chance below which one is not worth reading.
 _SHOWN: dict[Kind, tuple[int, float]] = {
@@ -14,6 +15,7 @@ _SHOWN: dict[Kind, tuple[int, float]] = {
     "goal": (2, 0.2),
     "fact": (4, 0.08),
 }
+_CHOOSING_BONUS = 0.3  # outright choices are too rare in the labelled chats for the scorer to put them first
 
 
 def likeliest(draft: Draft, kind: Kind) -> dict[Unit, float]:
@@ -27,10 +29,10 @@ def _candidates(draft: Draft) -> dict[Kind, dict[Unit, float]]:
     said = [unit for exchange in draft.exchanges for unit in exchange.said]
     rows = np.array([unit.number for unit in said])
     guesses = [
-        (round(chance, 4), unit.number, kind)
+        (round(chance + _CHOOSING_BONUS * (kind == "decision" and _chooses(draft, unit)), 4), unit.number, kind)
         for kind, (_, least) in (_SHOWN.items() if said else ())
         for unit, chance in zip(said, scorer.load(kind).predict(features(draft), rows).tolist(), strict=True)
-        if chance >= least
+        if chance >= least and not _only_asks(unit)
     ]
     listed: set[int] = set()
     for chance, number, kind in sorted(guesses, key=lambda guess: -guess[0]):
@@ -38,3 +40,16 @@ def _candidates(draft: Draft) -> dict[Kind, dict[Unit, float]]:
             found[kind][draft.units[number]] = chance
             listed.add(number)
     return found
+
+
+def _chooses(draft: Draft, unit: Unit) -> bool:
+    return "commit" in unit.cues or {"choose", "change"} <= unit.cues or unit in links(draft).picks
+
+
+def _only_asks(unit: Unit) -> bool:
+    """Unlike "Can you add a header?", which is an order."""
+    return (
+        unit.text.endswith(("?", "？"))
+        and "ask" in unit.cues
+        and unit.cues.isdisjoint(("order", "imperative", "choose", "want"))
+    )

@@ -38,7 +38,7 @@ def test_a_choice_in_so_many_words_is_decided_with_only_the_grounds_that_were_gi
         "Add a header row.",
         "Use the screenshot as the reference.",
         "Go ahead and implement these refinements directly.",
-        "Should we go with PostgreSQL?",
+        "Shall we go with PostgreSQL?",
         "Maybe let's use Redis.",
         "If it is free, let's use Redis.",
         "Let's use that.",
@@ -53,6 +53,12 @@ def test_an_order_a_doubt_or_a_bare_pointer_is_only_a_candidate(said):
     assert any(item.turns == [2] for item in found("decision", conversation, likely=True))
     text = packed(conversation)
     assert ("DECIDED" in text, said in text) == (False, True)
+
+
+def test_a_plain_question_is_no_candidate_and_an_outright_choice_comes_first():
+    conversation = after(VENUES, "Where is the hall? Add a coach.", "OK.", "Maybe let's go with a train.", "OK.")
+    candidates = sorted(found("decision", conversation, likely=True), key=lambda item: -item.score)
+    assert ("train" in candidates[0].text, any("Where is" in item.text for item in candidates)) == (True, False)
 
 
 def test_a_sure_pick_states_its_option_and_rejects_none_of_the_others():
