@@ -21,6 +21,14 @@ PIECE = 5  # a secret is caught only if no run of this many of its characters is
 
 _MIXED = string.ascii_letters + string.digits
 _HEX = "0123456789abcdef"
+# For slots such as ‹H32›, which is 32 hexadecimal digits.
+_ALPHABETS = {
+    "A": _MIXED,
+    "B": _MIXED + "+/",
+    "H": _HEX,
+    "L": string.ascii_lowercase + string.digits,
+    "U": string.ascii_uppercase + "234567",
+}
 _WORDS = """acid anchor bamboo basket canyon castle dolphin eagle fabric galaxy hammer island jungle kitten ladder
     marble noodle orbit pepper quantum rabbit saddle timber umbrella velvet walnut yellow zebra absorb curious gentle
     harvest ignore lonely modify obey polar rescue shiver tackle unveil wisdom cross morning"""
@@ -110,14 +118,17 @@ def forms(name: str, held_out: bool) -> Iterator[tuple[str, str]]:
 
 
 def filled(form: str, seed: int) -> tuple[list[str], list[str]]:
-    """The form's turns, and the values that were put in."""
-    makers, values = _makers(random.Random(f"{form} {seed}")), []
+    """The form's turns, and its secrets: what stands in ⟦ ⟧, or else the values that were put in."""
+    chance = random.Random(f"{form} {seed}")
+    makers, values = _makers(chance), []
 
     def fill(slot: re.Match[str]) -> str:
-        values.append(makers[slot[1]]())
+        sized = re.fullmatch(r"([A-Z])(\d+)", slot[1])
+        values.append("".join(chance.choices(_ALPHABETS[sized[1]], k=int(sized[2]))) if sized else makers[slot[1]]())
         return values[-1]
 
-    return re.sub(r"‹(\w+)›", fill, form.translate(_BREAKS)).split("¶"), values
+    text = re.sub(r"‹(\w+)›", fill, form.translate(_BREAKS))
+    return re.sub("[⟦⟧]", "", text).split("¶"), re.findall("⟦(.*?)⟧", text) or values
 
 
 def outcome(form: str, seed: int, is_secret: bool) -> tuple[str, str]:
@@ -130,7 +141,8 @@ def outcome(form: str, seed: int, is_secret: bool) -> tuple[str, str]:
         return "wrong" if text != "¶".join(turns) else "doubtful" if doubted else "right", text
     pieces = {value[start : start + PIECE] for value in values for start in range(len(value) - PIECE + 1)}
     left = re.sub(r"\[REDACTED:[\w-]+\]", "\0", text)
-    leaked = any(piece in left and piece not in form.replace("‹", "").translate(_BREAKS) for piece in pieces)
+    frame = re.sub("⟦.*?⟧|‹", "", form).translate(_BREAKS)
+    leaked = any(piece in left and piece not in frame for piece in pieces)
     return ("doubtful" if doubted else "wrong") if leaked else "right", text
 
 

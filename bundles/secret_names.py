@@ -27,6 +27,7 @@ _JUDGED = 120  # of an unquoted value; the rest is read only once it is known to
 _QUOTED = (
     r"(?:[brfu@]|Secret\w{0,9}\()?"
     r"""(?:\\"(?P<escaped>[^"\n]+?)\\"|"(?P<double>(?:[^"\\\n]|\\.)*+)"|'(?P<single>(?:[^'\\\n]|\\.)*+)'"""
+    r"|&quot;(?P<entity>[^\n]{1,200}?)&quot;"
     r"|(?:[`“„«‘「]|\*\*) ?(?P<typed>[^`”“»’」\n]{1,200}?) ?(?:[`”“»’」]|\*\*))"
 )
 # Ends at a line break written as \n, at the next field of a URL or connection string, and at a closing tag.
@@ -86,18 +87,28 @@ def _judge(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.M
     if link and link["wrap"] and not _stands_alone(found, link):
         return None
     if kind in ("token", "api-key"):
-        secret = _is_key(found, kind, joined=bool(joint) or (found.is_setting and is_random(found.value)))
+        is_flag = re.search(r" --[\w-]+-$", found.before) and not re.search(r"gpg|apt-key", found.before)
+        secret = _is_key(found, kind, joined=bool(joint or is_flag) or (found.is_setting and is_random(found.value)))
+        # A line of a .env file has no variables, so even words are a key if the name says that it is a credential.
+        if link and link[0] == "=" and found.is_setting and found.qualifier.endswith(words.CREDENTIAL_QUALIFIERS):
+            secret = secret or bool(re.fullmatch(r"[a-z]{8,}", found.value) and not names_a_secret(found.value))
     elif link and found.quoted and " " in found.value and not link["call"]:
         return _judge_spaced(found, kind, link[0])
     elif link:
         if found.name == "secret" and link["sign"] == ":" and re.fullmatch(r"[a-z]+(?:-[a-z]+){1,2}", found.value):
             return DOUBTFUL  # as Kubernetes names one
         secret = _is_assigned(found, link)
+        if secret and found.name == "pass" and _has_unknown_owner(found) and re.fullmatch(r"[a-z]+\d", found.value):
+            return DOUBTFUL  # a compiler's or a renderer's as well as a server's
     elif joint:
         secret = _is_spoken(found, kind, joint[0])
     else:
         secret = _is_adjacent(found, kind)
     return kind if secret else None
+
+
+def _has_unknown_owner(found: _Candidate) -> bool:
+    return found.before.endswith("_") and not found.qualifier.endswith(words.OWNERS_OF_PASS)
 
 
 def _stands_alone(found: _Candidate, link: re.Match[str]) -> bool:
@@ -160,6 +171,8 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
     name = found.name.lower()
     if kind != "password" and found.qualifier.endswith(words.HARMLESS_QUALIFIERS):
         return True
+    if link and link[0] == ":" and re.search(r"[a-z](?::[\w-]*){2}:$", found.before):
+        return True  # one part of a resource's name, such as an ARN
     if name == "pwd" and found.value.startswith("/"):
         return True
     if re.split(r"[^a-z]", found.qualifier)[-1] in words.NOT_A_VALUE and found.before[-1:] != " ":
@@ -171,7 +184,7 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
     if found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
         return False
     if found.before[-1:].isalpha():
-        return True
+        return name in ("pass", "auth") or not is_password_like(found.value)  # no word ends as "bindpw" does
     if name != "pass":
         return False
     if not link:
@@ -183,6 +196,8 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
 def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
     """Keys and tokens are generated, and both words have many harmless uses, so the value has to look the part."""
     value = found.value
+    if re.search(r"<\w+ (?:[^<>]* )?:?$", found.before) and found.name == "key":
+        return False  # an element's place in a list
     if not has_digit(value) and (len(value) < 12 or value.islower()) and not value.isalpha():
         return False
     if not found.quoted and (is_code(value) or is_type(value) or value.endswith(("Key", "Token", "Types"))):
@@ -212,7 +227,7 @@ def _is_assigned(found: _Candidate, link: re.Match[str]) -> bool:
             return is_password_like(value) and not value.islower()  # set_password("service1", "ann", ...)
         if " " in value or names_a_secret(value) or re.fullmatch(r"[a-z_]*pass[a-z_]*\d", value):
             return False
-        is_field_name = re.fullmatch(r"[A-Za-z_.-]+", value)
+        is_field_name = re.fullmatch(r"[A-Za-z_.()-]+|[a-z]+\d?(?:_[a-z]+\d?)+", value)
         return not is_field_name or (found.is_setting and value.isalpha() and not value.isupper())
     return _is_assigned_string(found) if found.quoted else _is_assigned_bare(found, ": " if link["block"] else link[0])
 
@@ -230,11 +245,20 @@ def _judge_spaced(found: _Candidate, kind: str, link: str) -> str | None:
 
 def _is_assigned_string(found: _Candidate) -> bool:
     value = found.value
+    if value.endswith((":", "=")) and re.match(r"[\"'] ?\+", found.after):
+        return False  # what is put before the secret
     if not value.isascii():  # most likely the translation of a label
         return not is_word(value.rstrip(":："))
     is_field_name = names_a_secret(value) and re.search(r"[_.#/-]|^[a-z]+[A-Z]|^[A-Z][a-z]+:?$", value)
     is_field_name = is_field_name or re.fullmatch(r"[a-z_]+(?:\.[a-z_]+)+", value)  # a route, or a message's key
-    return found.is_setting or not is_field_name
+    return not is_field_name or (found.is_setting and not _echoes_its_name(found))
+
+
+def _echoes_its_name(found: _Candidate) -> bool:
+    """Whether a constant stands for its own name, as in `RESET_PASSWORD = "auth/resetPassword"`."""
+    name = set(re.split(r"\W", found.before + found.name)[-1].lower().split("_"))
+    value = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", found.value)}
+    return len(name) > 1 and (name <= value or value <= name or not name.isdisjoint(words.NAMES_OF_NAMES))
 
 
 def _is_assigned_bare(found: _Candidate, link: str) -> bool:
@@ -262,6 +286,7 @@ def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
     if found.quoted:
         return (kind == "password" or " " not in value) and (has_digit(value) or not is_code(value))
     owners = set(found.before.lower().split()[-2:]).intersection(words.OWNERS)
+    owners.update(re.findall(r"\b(?:user ?name|login) (?:is )?\S+(?:,| and) $", found.before.lower()))
     is_mine = kind == "password" and "my" in owners
     if not is_word(value):
         is_prose = re.fullmatch(r"\d+[-–]\w+|\d{1,3}(?:\W*|[a-z]{1,7})|\**[^\W\d]+[?*]+|[$€£¥][\d.,]+", value)
@@ -278,7 +303,7 @@ def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
 
 
 def _is_predicate(word: str) -> bool:
-    return word.endswith(("ed", "ing", "ble", "ly"))
+    return word.endswith(("ed", "ing", "able", "ible", "ly"))
 
 
 def _is_adjacent(found: _Candidate, kind: str) -> bool:
@@ -290,7 +315,7 @@ def _is_adjacent(found: _Candidate, kind: str) -> bool:
         ends_command = not found.after.strip() or found.after.startswith((" -", " \\"))
         return found.quoted or not is_word(value) or (ends_command and value.islower() and not reads_as_prose(value))
     if kind != "password":
-        return is_random(value)
+        return is_random(value) and not re.match(r"(?:[a-z]{2,}-){2}", value)  # the name of a stored secret
     return (
         len(value) >= 6
         and has_digit(value)

@@ -87,6 +87,7 @@ PLACES = (
         r"[a-z]+=(?P<value>[\w%.+/:=-]{24,})",
     ),
     ("password", "literal", ("identified ",), r"identified (?:with \w{1,40} )?by (['\"])(?P<value>[^'\"\n]{1,200})\1"),
+    ("password", "like", ("identified by ",), r"(?-i:IDENTIFIED BY )(?P<value>[\w$#]{6,99})"),
     (
         "password",
         "literal",
@@ -165,13 +166,20 @@ NAMES = (
     ("secret", ("secret",), r"secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?"),
     ("token", ("token",), r"token"),
     ("token", ("auth",), r"auth"),
-    ("password", ("pin",), r"(?<![a-z_])pin(?: code)?(?= is \d{4}|: \d{4,8}\b)"),
+    (
+        "password",
+        ("pin",),
+        r"(?<![a-z_])pin(?: code)?(?=(?: (?:for|of|to|on)(?: [a-z]{1,20}){1,4})?(?: is|:) \d{4,8}\b)",
+    ),
+    ("password", ("community",), r"(?:(?<=snmp-server )|(?<=snmp[ _-])|(?<=\br[ow]))community(?: string)?"),
     ("api-key", ("key",), r"key(?:-data)?"),
     *(("api-key", (word,), word + "(?: (?:de |da |d')?api)?") for word in _KEY_WORDS),
 )
 
 # What may follow a name: DB_PASSWORD_PROD, api_key2.
 NAME_SUFFIX = r"(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|value|str|string|hex|plain|raw|\d{1,2}))?"
+# Any other ending counts only before a value that looks the part: SECRET_JWT, DB_PASSWORD_READONLY, API_KEYS.
+NAME_TAIL = r"(?P<tail>(?:s|(?:_[a-z]{2,12}){1,3})(?=[\"']? ?[:=]))??"
 
 _REMARK = r"(?: ?\([^()\n]{1,40}\)(?=\**:)| \[[^\]\n]{0,40}\](?=:))?"  # "Password (prod):", "Access Key [None]:"
 _DECLARED_TYPE = r"""(?:(?::[ ]?[\w&'\[\]| ]{1,24}?|\[\d{0,3}\]| string| As String)[ ]?(?==[ "'\r\n]))?"""
@@ -189,8 +197,8 @@ ASSIGNS = (
     # A string that is an argument or a default: define("PASSWORD", ...), getenv("PASSWORD") or ...
     r"""|(?P<call>["'],\s{0,60}|\(\s{0,60}|(?:: [\w\[\]]{1,20})? = [\w.]{1,30}\((?:["']\w{1,40}["'], )?default="""
     r"""|["']?\)? (?:\|\||or|\?\?|\?:) |["']\)\)?\.(?:send_?[Kk]eys|type|fill)\()(?=["'])"""
-    rf"""|{_REMARK}(?:\\?["'`]\]?|\*\*)?[ \t]{{0,40}}{_DECLARED_TYPE}"""
-    r"""(?P<sign>:=|=>|<-|->(?= )|→|\?=|={1,3}|[:：](?!:))(?:\*\*(?=\s))?[ \t]{0,40}"""
+    rf"""|{_REMARK}(?:\\?["'`]\]?|\*\*|&quot;)?[ \t]{{0,40}}{_DECLARED_TYPE}"""
+    r"""(?P<sign>:=|=>|<-|->(?= )|→|%3[Dd]|\?=|={1,3}|[:：](?!:))(?:\*\*(?=\s))?[ \t]{0,40}"""
     # The value may be on the next line: wrapped by a formatter, or as a YAML block or a here-document.
     r"""(?P<wrap>(?:[(\\]|(?P<verbatim>[|>][+-]?|<<[~-]?["']?\w{1,20}["']?|"{3}))? {0,9}\r?\n[ \t]{0,60})?"""
     r"""|(?P<element>["']?>(?:<!\[CDATA\[)?\s{0,60}|</key>\s{0,60}<string>)"""

@@ -12,6 +12,7 @@ from bundles.secret_values import (
     is_password_like,
     is_random,
     is_stock_example,
+    is_word,
 )
 
 _Argument = tuple[int, int] | None  # a string's characters; None for any other expression
@@ -28,7 +29,7 @@ _ACCOUNT = (
 # Calls whose password has a fixed place, counted from 0, so that even a plain word there is one.
 _FIXED_PLACES = (
     (r"login|log_in|sign_?in\w*|basic_?auth\w*|digestauth|\w+credentials?|simple_bind_s|wifi\.begin", 1),
-    (r"getconnection|pdo|mysqli|mysqli?_p?connect|ftp_login|ftp(?:_tls)?", 2),
+    (r"getconnection|pdo|mysqli|\w*mysql\w*[_.]p?connect|ftp_login|ftp(?:_tls)?", 2),
 )
 _ARGUMENT = (
     r"""\s{0,80}+(?:[bru@]?(?:"(?P<double>(?:[^"\\\n]|\\.){0,300}+)"|'(?P<single>(?:[^'\\\n]|\\.){0,300}+)')(?:\.\w{1,20}\(\))?\s{0,80}+"""
@@ -43,12 +44,16 @@ _SIGNS_IN = (
     r" -[uUD] ?[^\s-]| --user|\blogin |openssl |sshpass|redis-cli|zip |7z |rar |mongo|sqlcmd|mosquitto|ipmitool"
     r"|security "
 )
+_TAKES_NO_PASSWORD = r"\b(?:cp|mkdir|scp|rsync|tar|ls|grep|git|mvn|cargo|pytest|tsc)(?: -\S+| [a-z]+)* $"
+_HEADINGS = ("passw(?:or)?d", "pwd", "secret", "token", "key")
 _COLUMN = r"(?i)[\s\"'`*]*(?:\w{1,20}[ _])?(?:pass(?:word|wd)?|pwd|secret|token|api[ _]?key|access key)[\s\"'`*]*"
+_COOKIE = r"""([\w.-]{1,80})(?:=|["']: ?["'])([^\s;"'`]*)(?:; ?|["'],\s{0,40}["'])?"""
 _LINE = 300  # characters that are read on either side
 
 
 def by_position(text: str, folded: str) -> Iterator[Found]:
-    for finder in (_in_calls, _after_flags, _in_dsns, _in_cookies, _in_columns, _in_inserts, _in_manifests):
+    finders = _in_calls, _after_flags, _in_dsns, _after_addresses, _in_cookies, _in_columns, _in_inserts, _in_manifests
+    for finder in finders:
         for start, end, kind in finder(text, folded):
             # With nothing to name it, "password123" is likelier a tutorial's than anybody's.
             if not is_stock_example(text[start:end]):
@@ -97,7 +102,9 @@ def _passwords_among(text: str, arguments: list[_Argument], callee: str, opening
             and is_literal(value)
             and (re.fullmatch(_APP_PASSWORD, value) or not re.search(r"[/ ]|pass", value))
         ):
-            yield start, end, "password"
+            # A function of the program's own, given a variable and a word, may be told anything by that word.
+            is_open = callee == "login" and not arguments[0] and is_word(value)
+            yield start, end, DOUBTFUL if is_open else "password"
         elif is_password_like(value) and "=" not in value.rstrip("="):
             is_name = re.fullmatch(r"[a-z\d]+(?:[_-][a-z\d]+)+", value) and not re.search(r"\d{3}|\d[a-z]", value)
             if is_chosen(value) or (place == (fixed or min(2, len(arguments) - 1)) and not is_name):
@@ -122,22 +129,22 @@ def _after_flags(text: str, folded: str) -> Iterator[Found]:
     for flag in re.finditer(_FLAG, text) if " -" in text else ():
         start, end = flag.span(flag.lastindex or 0)
         value = text[start:end]
-        before = text[max(0, flag.start() - _LINE) : flag.start()].replace("\\\n", " ").rpartition("\n")[2]
-        command = before + text[flag.start() : end + _LINE].replace("\\\n", " ").partition("\n")[0]
-        user, password = [*re.split("[:%]", value, maxsplit=1), ""][:2]
+        before = text[max(0, flag.start() - _LINE) : flag.start() + 1].replace("\\\n", " ").rpartition("\n")[2]
+        command = before + text[flag.start() + 1 : end + _LINE].replace("\\\n", " ").partition("\n")[0]
+        user, password = [*re.split("[:%,]", value, maxsplit=1), ""][:2]
         if password and flag["flag"] not in ("-p", "-P", "-w", "-k") and "redis-cli" not in before:
             is_client = re.search(r"curl |wget |smbclient |\bhttps? ", before)
             if is_literal(password) and not password.startswith("//") and (is_client or is_password_like(password)):
                 yield start + len(user) + 1, end, "password"
         elif flag["flag"] not in ("-u", "-U", "--user", "--proxy-user") and not value.startswith("-"):
-            is_known = re.search(r"(?:sshpass|docker login .*|az login .*)$", before) and flag["flag"] == "-p"
+            is_known = re.search(r"(?:sshpass |docker login .*|az login .*)$", before) and flag["flag"] == "-p"
             is_known = is_known or (flag["flag"] == "-a" and "redis-cli" in before)
             is_known = is_known or (
                 flag["flag"] == "-P" and re.search(r"sqlcmd |bcp |mosquitto_|ipmitool |zip ", before)
             )
             if is_known and is_literal(value):
                 yield start, end, "password"
-            elif is_password_like(value) and ":" not in value:
+            elif is_password_like(value) and ":" not in value and not re.search(_TAKES_NO_PASSWORD, before):
                 is_usual = flag["flag"] in ("-p", "-P", "-w")
                 is_signing_in = re.search(_SIGNS_IN, command) and (is_usual or is_chosen(value))
                 if is_signing_in or (is_chosen(value) and (is_usual or re.search(r"[!@#%^&]", value))):
@@ -154,12 +161,19 @@ def _in_dsns(text: str, folded: str) -> Iterator[Found]:
                 yield host.start() - len(login[1]), host.start(), "password"
 
 
+def _after_addresses(text: str, folded: str) -> Iterator[Found]:
+    """`ann@example.org:password`, as accounts are listed. After a host, scp and git put a path there."""
+    for pair in re.finditer(r"""@[\w-]{1,60}+(?:\.[a-z]{2,8}){1,2}:([^\s/"'`]{6,80}+)(?![^\s"'`])""", text):
+        if is_password_like(pair[1]) and is_chosen(pair[1]) and not re.search(r"[.:~$]", pair[1]):
+            yield *pair.span(1), "password"
+
+
 def _in_cookies(text: str, folded: str) -> Iterator[Found]:
-    """Every generated value of a Cookie header, whatever it is called, but for those of analytics."""
+    """Every generated value of a Cookie header or a dictionary of cookies, but for those of analytics."""
     done = 0
-    for header in re.finditer(r"""cookies?["']?\]?(?: ?[:=,] ?| )["']?(?=[\w.-]{1,80}=)""", folded):
+    for header in re.finditer(r"""cookies?["']?\]?(?: ?[:=,] ?| )(?:\{\s{0,40})?["']?""", folded):
         position = max(header.end(), done)
-        while pair := re.compile(r"""([\w.-]{1,80})=([^\s;"'`]*)(?:; ?)?""").match(text, position):
+        while pair := re.compile(_COOKIE).match(text, position):
             position = done = pair.end()
             is_attribute = re.match(r"(?i)_ga|_gid|_fbp|_gcl|__utm|path|domain|expires", pair[1])
             if not is_attribute and is_random(pair[2]) and is_literal(pair[2]):
@@ -169,7 +183,9 @@ def _in_cookies(text: str, folded: str) -> Iterator[Found]:
 def _in_columns(text: str, folded: str) -> Iterator[Found]:
     """The cells under a heading such as "Password" in a table or CSV, or beside it in a row."""
     done = 0
-    for heading in re.finditer(r"(?:password|passwd|pwd|secret|token|key)[\"'`* ]{0,20}+(?:[|,;\t]|\r?\n)", folded):
+    # One search for each word is several times as fast as one for a choice of words.
+    headings = [each for word in _HEADINGS for each in re.finditer(word + r"[\"'`* ]{0,20}+(?:[|,;\t]|\r?\n)", folded)]
+    for heading in sorted(headings, key=re.Match.start):
         if heading.start() < done:
             continue
         start = text.rfind("\n", max(0, heading.start() - _LINE), heading.start()) + 1

@@ -3,8 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from bundles.secret_values import DOUBTFUL, Found, is_chosen, is_code, is_password_like, is_stock_example
-from bundles.secret_words import FUNCTION_WORDS
+from bundles.secret_cues import Cues
+from bundles.secret_values import (
+    DOUBTFUL,
+    Found,
+    has_digit,
+    is_chosen,
+    is_code,
+    is_gibberish,
+    is_password_like,
+    is_stock_example,
+    reads_as_prose,
+)
+from bundles.secret_words import ATTRIBUTES, FUNCTION_WORDS
 
 _CUES = (
     "password", "passphrase", "passcode", "passwd", "pwd", "passwort", "contraseña", "mot de passe", "senha", "пароль",
@@ -16,15 +27,35 @@ _TOKEN = r"""(?<![^\s"'`“‘(])[^\s"'`“”‘’]{6,128}+"""
 _FROM_A_SIGN = r"""[!@#$%^&](?<=[A-Za-z\d].)[\w!@#$%^&*]{0,30}+(?![^\s"'`”,.]|\.\w)"""
 _STRONG = r"(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d\d|.*\d[A-Za-z])(?!.*\^\d|.*#\d+$)"  # and no power or issue number
 _AFTER_ACCOUNT_WORD = r"(?:user(?:name)?|\bas|\bid|ssid)\W{1,4}(?:is )?$"
+_AFTER_ATTRIBUTE = rf"password {ATTRIBUTES}(?: is| was|:) \W?$"
 _AFTER_LOGIN_NAME = r"(?:creds|credentials|login|in with)\b.{0,30}?[\w`](?: ?/ ?|:)`?$"
 _TOLD_BEFORE = r"""pass(?:wor|phr|cod)[^.?!]*(?:\b(?:is|was|be|to|now|still)|:) ["'`]?$"""
+_LABEL = r"password(?: [\w@-]+){1,6}: $"
 _TOLD_AFTER = r"""["'`]? (?:is|was|as|for) (?:\w+ ){1,3}pass"""
 _LINE_BELOW = (
     r"""(?:[^\n]{0,90}?[:?]|\w{1,12})[* \r]{0,4}\n[\s\0]{0,20}"""
-    r"""(?:```\w{0,12}\s{1,20})?["'`]?([^\s"'`]{6,128})["'`]?[ \r]*(?:\n|$)"""
+    r"""(?:```\w{0,12}\s{1,20}|(?i:(?:\w{2,5}, )?(?:it|that)(?:['’]?s| is| was) ))?"""
+    r"""["'`]?([^\s"'`]{6,128}?)["'`]?\.?[ \r]*(?:\n|$)"""
 )
 
-_SEED_CUES = ("seed", "mnemonic", "recovery", "wallet", "metamask", "ledger", "trezor", " phrase", "2 words", "4 words")
+_APP_PASSWORD = r"(?<![\w'])(?<!\b[a-z]{4} )[a-z]{4}(?: [a-z]{4}){3}(?! ?[a-z]{4}\b|\w)"
+_NEXT_CODE = (
+    r"[\s,`*-]{1,20}(?:\d\d?[.)] )?(\d{4} \d{4}|[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){1,7}|[a-z\d]{8,12})(?![\w-])"
+)
+
+_SEED_CUES = (
+    "seed",
+    "mnemonic",
+    "recovery",
+    "wallet",
+    "metamask",
+    "ledger",
+    "trezor",
+    " phrase",
+    "2 words",
+    "4 words",
+    "bip",
+)
 _SEED_WORD = r"(?:\d{1,2}[.):]? {0,3})?[A-Za-z][a-z]{2,7}(?![\w’(=-]|'\w)"
 _SEED = rf"(?<![\w’-]){_SEED_WORD}(?:[\"']?(?:,\s{{0,12}}|\s{{1,12}})[\"']?{_SEED_WORD}){{11,}}+"
 _SEED_ALONE = r"""[\n"'`]((?:[a-z]{3,8}+ ){11}(?:(?:[a-z]{3,8}+ ){12})?[a-z]{3,8}+)(?=[\r\n"'`]|\Z)"""
@@ -37,14 +68,24 @@ _SEED_LENGTHS = (12, 15, 18, 21, 24, 25)
 _SEED_REACH = 700
 
 
-def in_prose(text: str, folded: str) -> Iterator[Found]:
-    places = _places(folded, _CUES)
+def in_prose(text: str, cues: Cues) -> Iterator[Found]:
+    folded, places = cues.folded, _places(cues, _CUES)
     for place in places:
         if (below := re.compile(_LINE_BELOW).match(text, place)) and _may_be_password(below[1]):
             yield *below.span(1), "password"
     for start, end in _windows(places, _NEARBY, _NEARBY):
         yield from _passwords_between(text, folded, start, end)
-    for start, end in _windows(_places(folded, _SEED_CUES), _SEED_REACH // 2, _SEED_REACH):
+        if "pass" in folded[start:end]:
+            for groups in re.compile(_APP_PASSWORD).finditer(text, start, end + 20):
+                if is_gibberish(groups[0].replace(" ", "")) and not reads_as_prose(groups[0]):
+                    yield *groups.span(), "password"
+    for place in _places(cues, ("backup code", "recovery code")):
+        label = re.compile(r"\w+ codes?(?: are:?| is:?|:)?").match(folded, place)
+        position = label.end() if label else place
+        while (code := re.compile(_NEXT_CODE).match(text, position)) and has_digit(code[1]):
+            position = code.end()
+            yield *code.span(1), "password"
+    for start, end in _windows(_places(cues, _SEED_CUES), _SEED_REACH // 2, _SEED_REACH):
         for run in re.compile(_SEED).finditer(text, start, end):
             yield from _seed_phrases(text, *run.span())
     for line in re.finditer(_SEED_ALONE, "\n" + text):
@@ -62,8 +103,8 @@ def _strong_words(text: str) -> Iterator[Found]:
             yield start, ending.end(), DOUBTFUL
 
 
-def _places(folded: str, cues: tuple[str, ...]) -> list[int]:
-    return sorted(match.start() for cue in cues if cue in folded for match in re.finditer(cue, folded))
+def _places(cues: Cues, wanted: tuple[str, ...]) -> list[int]:
+    return sorted(place for cue in wanted for place in cues.in_any_case(cue))
 
 
 def _windows(places: list[int], back: int, forward: int) -> list[tuple[int, int]]:
@@ -86,7 +127,10 @@ def _passwords_between(text: str, folded: str, start: int, end: int) -> Iterator
         after = folded[first + len(value) : first + len(value) + _NEARBY].partition("\n")[0]
         if not any(cue in before or cue in after for cue in _CUES) or not _may_be_password(value):
             continue
-        if re.search(r"[=;,<>\\/*|]|\(.*\.|-.*[$#]$|%..%", value) or re.search(_AFTER_ACCOUNT_WORD, before):
+        # A generated password can hold any sign, but then a label and the end of the line must frame it.
+        is_framed = not after.strip() and re.search(_LABEL, before) and not token[0].endswith((";", ","))
+        has_syntax = re.search(r"[=;,<>\\/*|]|\(.*\.|-.*[$#]$|%..%", value) and not (is_framed and is_chosen(value))
+        if has_syntax or re.search(_AFTER_ACCOUNT_WORD, before) or re.search(_AFTER_ATTRIBUTE, before):
             continue
         is_told = (
             re.search(_AFTER_LOGIN_NAME, before) or re.search(_TOLD_BEFORE, before) or re.match(_TOLD_AFTER, after)
@@ -126,6 +170,7 @@ def _seed_phrases(text: str, start: int, end: int) -> Iterator[Found]:
             and sum(bool(re.search(_RARE_IN_SEEDS, each)) for each in words) <= len(words) // 6
         ):
             first, last = stretch[0].start(), stretch[-1].end()
-            if len(words) in _SEED_LENGTHS or (len(words) <= 28 and "," not in text[first:last]):
+            is_sentence = "," in text[first:last] or (words[0].istitle() and not re.fullmatch(_SEED_LABEL, words[0]))
+            if len(words) in _SEED_LENGTHS or (len(words) <= 28 and not is_sentence):
                 yield first, last, "seed-phrase"
         stretch = []

@@ -1,14 +1,16 @@
 """Finding the secrets in one text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from bundles.secret_cues import Cues
 from bundles.secret_names import value_after_name
-from bundles.secret_patterns import NAME_SUFFIX, NAMES, PLACES, SHAPES
+from bundles.secret_patterns import NAME_SUFFIX, NAME_TAIL, NAMES, PLACES, SHAPES
 from bundles.secret_positions import by_position
 from bundles.secret_prose import in_prose
 from bundles.secret_strings import by_randomness
-from bundles.secret_values import Found, is_literal, is_password_like, is_placeholder, is_random
+from bundles.secret_values import Found, is_chosen, is_literal, is_password_like, is_placeholder, is_random
+from bundles.secret_words import ATTRIBUTES
 
 _ODD_SPACES = "[\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"
 
@@ -16,36 +18,31 @@ _ODD_SPACES = "[\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"
 def find_secrets(text: str) -> list[Found]:
     """Where two finders see the same value, the earlier one names its kind."""
     text = text if text.isascii() else re.sub(_ODD_SPACES, " ", text)
-    folded = text.replace("İ", "I").lower()  # the one letter whose lower case is longer, which would shift positions
-    # One emoji makes Python keep four bytes a character, and searching that much slower.
-    narrow = text.encode("ascii", "replace").decode()
-    narrow_folded = narrow.lower()
+    cues = Cues(text)
     return [
-        *_by_shape(text, narrow),
-        *_by_place(text, narrow_folded),
-        *_by_name(text, folded, narrow_folded),
-        *by_position(text, narrow_folded),
-        *by_randomness(text, narrow),
-        *in_prose(text, folded),
+        *_by_shape(text, cues),
+        *_by_place(text, cues),
+        *_by_name(text, cues),
+        *by_position(text, cues.narrow_folded),
+        *by_randomness(text, cues.narrow),
+        *in_prose(text, cues),
     ]
 
 
-def _matches(text: str, searched: str, cues: tuple[str, ...], pattern: str, flags: int) -> Iterator[re.Match[str]]:
-    """The pattern's matches in `text` at the places where `searched` has a cue."""
-    for cue in cues:
-        position = searched.find(cue)
-        if position < 0:
-            continue
-        match_at = re.compile(pattern, flags).match
-        while position >= 0:
-            if match := match_at(text, position):
+def _matches(text: str, places: Iterable[Iterator[int]], pattern: str, flags: int) -> Iterator[re.Match[str]]:
+    """The pattern's matches at the places of each cue."""
+    for of_one_cue in places:
+        done, compiled = 0, None
+        for place in of_one_cue:
+            compiled = compiled or re.compile(pattern, flags)
+            if place >= done and (match := compiled.match(text, place)):
+                done = match.end()
                 yield match
-            position = searched.find(cue, match.end() if match else position + 1)
 
 
-def _by_shape(text: str, narrow: str) -> Iterator[Found]:
-    for kind, cues, pattern in SHAPES:
-        for match in _matches(text, narrow, cues, pattern, re.ASCII):
+def _by_shape(text: str, cues: Cues) -> Iterator[Found]:
+    for kind, own, pattern in SHAPES:
+        for match in _matches(text, map(cues.in_long_words, own), pattern, re.ASCII):
             start, end = match.span(match.lastgroup or 0)
             if kind == "private-key" or (_starts_word(text, start) and not is_placeholder(text[start:end])):
                 yield start, end, kind
@@ -58,9 +55,9 @@ def _starts_word(text: str, position: int) -> bool:
     return bool(re.search(r"(?:\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)$", before))  # an escape is not part of a word
 
 
-def _by_place(text: str, folded: str) -> Iterator[Found]:
-    for kind, judge, cues, pattern in PLACES:
-        for match in _matches(text, folded, cues, pattern, re.IGNORECASE | re.MULTILINE):
+def _by_place(text: str, cues: Cues) -> Iterator[Found]:
+    for kind, judge, own, pattern in PLACES:
+        for match in _matches(text, map(cues.in_any_case, own), pattern, re.IGNORECASE | re.MULTILINE):
             value = match["value"]
             encoded = judge == "encoded" and value.endswith("=")
             looks_right = is_password_like(value) if judge == "like" else encoded or is_random(value)
@@ -68,10 +65,22 @@ def _by_place(text: str, folded: str) -> Iterator[Found]:
                 yield *match.span("value"), kind
 
 
-def _by_name(text: str, folded: str, narrow_folded: str) -> Iterator[Found]:
-    for kind, cues, name in NAMES:
-        resume, searched = 0, narrow_folded if cues[0].isascii() else folded
-        for match in _matches(folded, searched, cues, rf"(?:{name}){NAME_SUFFIX}(?![a-z0-9_])", 0):
-            if match.start() >= resume and (found := value_after_name(text, match.span(), kind)):
+def _by_name(text: str, cues: Cues) -> Iterator[Found]:
+    for kind, own, name in NAMES:
+        resume = tails_resume = 0  # a long value is read once, even if it is turned down
+        for match in _matches(
+            cues.folded, map(cues.in_any_case, own), rf"(?:{name}){NAME_SUFFIX}{NAME_TAIL}(?![a-z0-9_])", 0
+        ):
+            if match.start() < (tails_resume if match["tail"] else resume):
+                continue
+            if not (found := value_after_name(text, match.span(), kind)):
+                continue
+            tails_resume = found[1]
+            if not match["tail"] or _suits_tail(text[found[0] : found[1]], match["tail"]):
                 resume = found[1]
                 yield found
+
+
+def _suits_tail(value: str, tail: str) -> bool:
+    is_attribute = any(re.fullmatch(ATTRIBUTES, word) for word in tail.split("_"))
+    return not is_attribute and is_password_like(value) and (is_chosen(value) or is_random(value, shortest=20))

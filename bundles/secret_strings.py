@@ -91,17 +91,22 @@ def _in_url(run: re.Match[str], address: str) -> Iterator[Found]:
             yield start, end, "token" if is_sure else DOUBTFUL
         elif re.search(_SERVICE_PATH, leading[-_NEARBY:]) and not re.search(r"/(?:commits?|blob|tree|raw)/", leading):
             yield start, end, "token"
+        elif len(value) >= _SURE_ALONE and re.search(r"//[^/]+/$", leading) and run[0][part.end() :].startswith("/"):
+            yield start, end, DOUBTFUL  # an id comes after a word for what it is the id of
 
 
 def _judge(value: str, before: str, after: str, surroundings: str) -> str | None:
     is_hex = bool(re.fullmatch(_HEX, value))
     if not is_hex and (not _is_generated(value) or is_placeholder(value)):
         return None
-    if re.match(r"\.[A-Za-z]\w{1,4}\b|\(|@", after) or before.endswith((".", "$", "%")) or re.match(_PUBLIC, value):
-        return None  # a file, a function, a host, or part of a password's hash
+    if re.match(r"\.[A-Za-z]\w{1,4}\b|\(|@| = ", after) or before.endswith((".", "$", "%")) or re.match(_PUBLIC, value):
+        return None  # a file, a function, a host, a variable, or part of a password's hash
     cue = _nearest_cue(before, after)
-    if cue is None and re.search(_KEY_ARGUMENT, before) and "-" not in value:
+    # In `Client(account_id, "...")` the word "id" is about another argument.
+    if (cue is None or before[-3:-1] == ", ") and re.search(_KEY_ARGUMENT, before) and "-" not in value:
         return "token"
+    if value.endswith("=") and re.search(r"(?i)(?:primary|storage)[ _-]?key\W{1,9}\Z", before):
+        return "token"  # a cloud account's; those of a table or a browser's store are not base64
     if cue == "harmless" or _is_line_of_data(value, before, after):
         return None
     is_mixed = bool(re.search(r"[a-z]", value) and re.search(r"[A-Z]", value))
@@ -109,8 +114,10 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
         if is_mixed or not is_hex or _is_introduced(before, after):
             return "token"
         return None if "-" in value else DOUBTFUL
-    if is_hex or _encodes_text(value):
-        return None
+    if is_hex and (setting := re.search(r"(?:^|\s)([A-Z][A-Z_]{3,})=[\"']?\Z", before)) and "-" not in value:
+        return "token" if "API" in setting[1].split("_") else DOUBTFUL
+    if is_hex or _encodes_text(value) or re.search(r"^/?[a-z]{4,}/|/[a-z]{4,}/", value):
+        return None  # the last is a path with an id in it
     if is_mixed and len(value) >= _SURE_ALONE:
         return DOUBTFUL if _is_about_data(surroundings) else "token"
     return DOUBTFUL if is_mixed or (len(value) >= _SURE_ALONE and value.isalnum()) else None

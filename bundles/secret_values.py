@@ -18,7 +18,7 @@ _VARIABLE = (
 )
 _PATH = (
     r"\.{0,2}/[\w.-]+/[a-z_./-]*$|/[a-z/_-]+$|[a-z]+(?:/[a-z\d_-]+){2,}$|~/|\./|[A-Za-z]:\\|[a-z]+://|arn:"
-    r"|.*\.(?:pem|key|json|txt|ya?ml|env|p12|html?|php|[jt]sx?|py|png|svg)$"
+    r"|.*\.(?:pem|key|json|txt|ya?ml|env|p12|html?|php|[jt]sx?|py|png|svg|jpe?g|pdf|csv|xlsx?|docx?|zip|gz|sql|log|xml)$"
 )
 # What has digits and signs without being anybody's password: an address, a host, a file, a version, a measure.
 _NOTATION = (
@@ -72,10 +72,10 @@ def is_code(value: str) -> bool:
             return False
         return len(parts) > 1 or is_identifier(name) or not is_random(name, shortest=3)
     if rest in ("", "!") and len(parts) > 1:
-        return all(
-            is_identifier(part) or not re.search(r"\d\d|\d[A-Za-z]|[a-z][A-Z]+\d|[A-Z][a-z][A-Z]\d", part)
-            for part in parts
-        )
+        # `row1.name` and `Form1.Text` are code, and `Maple9.Gate` is not.
+        is_read = names_a_secret(parts[-1]) or parts[-1].lower() in TYPE_WORDS
+        numbered = r"[$@&*!_]*[A-Za-z]?[a-z_]*(?:[A-Z][a-z_]+)*\d?" if is_read else r"[$@&*!]*[a-z_]+(?:[A-Z][a-z]+)*\d"
+        return all(not has_digit(part) or is_identifier(part) or re.fullmatch(numbered, part) for part in parts)
     return bool(re.fullmatch(_VARIABLE, value))
 
 

@@ -7,6 +7,7 @@ PLACEHOLDER = (
     r"|(?<![a-z0-9])x{3,}(?![a-z0-9])|(?<![a-z0-9])your"
     r"|(?:^|[ _-])(?:here|aqui|aquí|ici|hier|example|dummy|redacted)(?:$|[ _-])"
     r"|placeholder|change[_-]?(?:me|this|it)|replace[ _-]?(?:me|with|this)|^(?:insert|enter|paste|put)[ _-]"
+    r"|^(?:required|nullable|sometimes)\|"
     r"|^(?:tu|su|votre|ton|dein|ihr|sua|seu|tua)[ _-]|你的|您的|ваш|あなたの"
     r"|^(?:(?:my|the|a|new|old|db|user|some)[ _-]?)?(?:pass(?:word|wd)?|pwd|secret(?:[_-]?key)?|token|api[ _-]?key)$"
 )
@@ -23,6 +24,7 @@ ORDINARY_WORDS = frozenset(
     always never still just only already actually really very quite rather pretty probably definitely obviously now then
     about around under over inside within from with without like part either neither both more less exactly currently
     something nothing anything somewhere plain plaintext clear cleartext case case-insensitive out-of-date being getting
+    hashed encrypted
     written hardcoded read-only unavailable undisclosed enough insufficient identical present absent sensitive temporary
     alphanumeric numeric sufficient important essential crucial vulnerable common longer shorter stronger weaker
     incorrecta correcta segura débil inválida incorreta correta errada fraca forte faux faible oublié perdu expiré bon
@@ -51,11 +53,16 @@ CREDENTIAL_QUALIFIERS = (
     "secret",
     "app",
     "subscription",
+    "shared",
+    "hmac",
+    "jwt",
+    "aes",
 )
 HARMLESS_QUALIFIERS = (
     "public", "pub", "publishable", "site", "primary", "foreign", "cache", "idempotency", "partition", "sort", "row",
     "object", "s3", "storage", "page", "next", "continuation", "by", "com", "mon", "hot", "host",
     "eos", "bos", "pad", "max", "min", "ssh-rsa", "fingerprint", "routing", "dedup", "project", "issue", "i18n",
+    "kms",
 )  # fmt: skip
 
 # A word before "pass" that makes it a password, whatever the value looks like.
@@ -68,6 +75,17 @@ OWNERS_OF_PASS = (
 # A word before "password" that makes it a switch, a limit or an action.
 NOT_A_VALUE = ("min", "max", "has", "show", "hide", "require", "requires", "forgot", "forget", "toggle", "remember")
 
+# A word in a constant's name that makes its value the name of something.
+NAMES_OF_NAMES = ("pref", "prefs", "extra", "field", "param", "column", "col", "action", "route", "event", "label")
+
+# A word after "password", "key" or "token" that makes the value something about it.
+ATTRIBUTES = (
+    r"(?:name|id|file|path|dir|ur[il]|uuid|endpoint|host|arn|ref|len|length|size|min|max|type|kind|field|input|label|hint"
+    r"|error|message|msg|text|policy|rule|regex|pattern|format|prefix|suffix|header|hash|hashe[rd]|digest|encoder|scheme"
+    r"|algo\w*|method|encryption|version|ttl|timeout|expir\w+|reset|address|contract|mint|count|limit|manager|store"
+    r"|provider|selector|char|alias|pair|fingerprint|model|code|vault|ring|public|pub)s?"
+)
+
 # The last word of a type's name.
 TYPE_WORDS = frozenset(
     """
@@ -78,7 +96,7 @@ TYPE_WORDS = frozenset(
 
 # Lower-case terms whose number is part of the word.
 NUMBERED_TERMS = (
-    r"(?:u?int|float|double|bytes?|bits?|char|utf|sha|base|aes|rsa|hs|rs|es|ps|crc|win|[biufx])"
+    r"(?:u?int|float|double|bytes?|bits?|char|str|string|utf|sha|base|aes|rsa|hs|rs|es|ps|crc|win|[biufx])"
     r"(?:8|16|32|58|64|128|256|384|512|2048|4096)|(?:ed|x|curve)25519|(?:x|pkcs|latin|chacha|poly|secp|cp|iso|rfc)\d+"
     r"|(?:sha|md|argon|pbkdf|blake|oauth|auth|ntlm|ssl|tls|https?|ipv?|web|ec|vec|mat|varchar|log|arg|param|field|input"
     r"|certificate|text|value|item|user|db|host|server|node|python|psycopg|sqlite|boto|mysql|redis|wpa|[svhk])\d"
