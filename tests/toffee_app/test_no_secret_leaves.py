@@ -1,11 +1,13 @@
 """A secret that is named once, or hidden by the person, is in nothing that Toffee gives out."""
 
+import json
 import random
 
 import pytest
 
 from benchmarks.secrets_set import filled
 from parsers.model import Conversation, ToolCall, Turn
+from tests.model_server import answer, server  # noqa: F401
 from toffee_app.agents.mcp_server import Tools
 from toffee_app.library.store import Library
 
@@ -34,9 +36,9 @@ def conversation_with(naming, seed):
     exchanges.append([named, "Check that the user exists. " + "Read the server's log as well. " * 150])
     chance.shuffle(exchanges)
     turns = []
-    for prompt, answer in exchanges:
+    for prompt, reply in exchanges:
         turns.append(Turn("user", prompt, len(turns)))
-        turns.append(Turn("assistant", answer, len(turns)))
+        turns.append(Turn("assistant", reply, len(turns)))
     turns[0].files = [f"{secret}.png"]
     turns.append(
         Turn("tool", f"ok {secret}", len(turns), tool=ToolCall("shell", f"make {secret}", [f"{secret}.py"], True))
@@ -46,7 +48,7 @@ def conversation_with(naming, seed):
 
 
 @pytest.mark.parametrize(("seed", "naming"), list(enumerate(NAMINGS)))
-def test_no_output_holds_the_secret(toffee, tmp_path, seed, naming):
+def test_no_output_holds_the_secret(toffee, tmp_path, server, seed, naming):  # noqa: F811
     conversation, secret = conversation_with(naming, seed)
     with Library() as library:
         library.add([conversation])
@@ -75,10 +77,17 @@ def test_no_output_holds_the_secret(toffee, tmp_path, seed, naming):
         result = toffee(*command)
         assert result.exit_code == 0, (command, result.output)
         outputs[command] = result.output
+    server.script(answer([]))
+    for command in (("pack", "chat"), ("check", bundle), ("distil", "chat"), ("memory", "feed", "depot", "chat")):
+        server.requests.clear()
+        model = f"openai:{command[0]}"  # one each, or a cached reply would stand in for the request
+        outputs[*command, "--llm"] = toffee(*command, "--llm", model, "--yes").output
+        assert server.requests, (command, outputs[*command, "--llm"])
+        outputs[command[0], "requests"] = json.dumps([request.body for request in server.requests])
     tools = Tools(tmp_path)
     outputs["mcp search"], outputs["mcp bundle"] = tools.search("replica", 20), tools.get_bundle("chat")
     outputs |= {path.name: path.read_text(encoding="utf-8") for path in (bundle, transcript, context)}
     pieces = [secret[start : start + 8].lower() for start in range(len(secret) - 7)]
     assert [way for way, text in outputs.items() if any(piece in text.lower() for piece in pieces)] == []
-    for way in ("mcp search", "mcp bundle", "out.toffee", "transcript.md", ("search", "replica")):
+    for way in ("mcp search", "mcp bundle", "out.toffee", "transcript.md", ("search", "replica"), ("pack", "requests")):
         assert "[REDACTED:" in outputs[way], way
