@@ -158,3 +158,9 @@ def test_an_answer_that_starts_over_is_a_new_version():
 def test_a_tools_echo_of_an_edit_is_not_the_file():
     echo = "\n".join(f"{number:3} {line}" for number, line in enumerate(CHEAPER.split("\n"), 1))
     assert works(after(file(CART), "Lower the fee.", file(echo))) == [("cart.py, partly changed in turn 3", CART)]
+
+
+def test_a_change_of_tone_replaces_the_draft():
+    warm = "Hi all!\n\nMill Street shuts on 3 March while we sort the kitchen.\n\nBack on 10 March, see you at the stall till then!"
+    conversation = after("OK.", "Write a letter about the repairs.", LETTER, "Make it less stiff.", warm)
+    assert [text for _, text in works(conversation)] == [warm]

@@ -124,7 +124,9 @@ def _same_piece(earlier: Work, later: Work) -> bool:
     similarity = likeness(earlier.terms, later.terms)
     if not later.is_code:
         revises = later.exchange.number == earlier.exchange.number + 1 and "revise" in later.exchange.cues
-        return shared_lines >= 0.4 or similarity >= (0.25 if revises else 0.5)
+        # A change of tone can leave few words in common, but it leaves the length.
+        is_rewrite = revises and earlier.commissioned and 0.5 < len(later.text) / len(earlier.text) < 2
+        return shared_lines >= 0.4 or similarity >= (0.12 if is_rewrite else 0.25 if revises else 0.5)
     if (set(earlier.symbols) & set(later.symbols)) - {"main", "__init__", "App"} and share_within(
         later.terms, earlier.terms
     ) > 0.4:

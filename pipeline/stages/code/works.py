@@ -147,8 +147,8 @@ def _drafted_text(draft: Draft, exchange: Exchange, units: list[Unit]) -> Work |
     if body[0].quoted and body[-1].quoted:
         text = re.sub(r"^> ?", "", text, flags=re.MULTILINE)
     text = re.sub(r"\n{3,}", "\n\n", re.sub(r"\n[-*_]{3,}$", "", text)).rstrip()
-    commissioned = set_apart or bool(exchange.cues & {"produce", "draft", "revise"})
-    if len(text) < (_MIN_TEXT_CHARS if commissioned else _MIN_UNASKED_CHARS):
+    commissioned = set_apart or bool(exchange.cues & {"produce", "draft"})
+    if len(text) < (_MIN_TEXT_CHARS if commissioned or "revise" in exchange.cues else _MIN_UNASKED_CHARS):
         return None
     return Work(
         exchange,
