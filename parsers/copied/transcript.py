@@ -34,6 +34,8 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if not origin.alone and suffix not in _TEXT_SUFFIXES:
         return
     text = whole(stream).lstrip("\ufeff")
+    if text.count("\xa0") > text.count(" "):  # some pages keep their layout with nothing else
+        text = text.replace("\xa0", " ")
     if text.count("\n") > limits.TEXT_LINES:
         raise ParseError(f"has over {limits.TEXT_LINES:,} lines, the limit for one chat. Split it.")
     may_be_anything = not origin.alone or suffix not in _TEXT_SUFFIXES

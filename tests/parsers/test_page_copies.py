@@ -41,6 +41,12 @@ def test_the_edges_reach_no_turn_and_no_title(sidebar, body):
         assert "Tax" not in str(warnings)
 
 
+@pytest.mark.parametrize("body", BODIES)
+def test_a_page_whose_spaces_are_all_non_breaking_reads_the_same(body):
+    page = SIDEBARS["claude"] + BODIES[body].format(*(text for _, text in CHAT)) + FOOTERS[2]
+    assert said(page.replace(" ", "\xa0"), []) == CHAT
+
+
 def test_a_left_out_edge_can_be_brought_back():
     split = guessed_split(f"{SIDEBARS['claude']}Which?\n9:14 AM\nLarch.{FOOTERS[2]}")
     assert split.lines[split.top : split.bottom] == ("Which?", "Larch.")
