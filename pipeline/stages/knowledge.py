@@ -8,7 +8,7 @@ from pipeline.draft import Draft, Unit
 from pipeline.scoring.claims import likeliest
 from pipeline.stages.decisions.agent_work.established import add_tool_facts
 from pipeline.stages.decisions.links import links
-from pipeline.stages.decisions.sure import is_plain_statement
+from pipeline.stages.decisions.sure import is_meant, is_plain_statement
 from pipeline.stages.parse.stage import SPEAKERS
 from pipeline.text.words import share_within
 
@@ -44,6 +44,7 @@ def _add_goal(draft: Draft) -> None:
         for unit in exchange.said
         if "aim" in unit.cues and is_plain_statement(unit) and not unit.cues & {"failure", "negation"}
         if len(unit.terms) >= _GOAL_TERMS and share_within(unit.terms, in_use) >= _LATE_SHARE
+        if is_meant(draft, unit, "aim")
     ][:1]
     for unit in stated:
         draft.add("goal", draft.lexicon.without_filler(unit.text), [unit])

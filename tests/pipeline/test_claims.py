@@ -92,6 +92,7 @@ def test_changing_part_of_a_pick_keeps_the_rest():
         ("I rang Rudding Park and they are fully booked.", "I see."),
         ("How far is Middle Hall?", "An hour."),
         ("It will have to be the one in York.", "Middle Hall is a fine place."),
+        ("Remove Rudding Park from the invitation.", "Done."),
         ("Is Rudding Park not too dear?", "Perhaps."),
     ],
 )
@@ -116,6 +117,8 @@ def test_a_new_choice_unsettles_one_that_it_does_not_name(later, answer):
         "I never said we'll go with Oracle.",
         "Last year we decided to use Angular.",
         "Write an email saying we have decided on Acme.",
+        "Translate this into French.\n\nWe have decided to close the Leeds office.",
+        "Pretend you are my landlord. I've decided to move out in March.",
         "He told me: from now on use tabs.",
         "Option 2 is bad because it has no parking.",
         "My sister would go with option 2 because it is near.",
@@ -181,6 +184,7 @@ def test_custom_instructions_are_preferences():
     [
         ("I am building an orders service for a bakery.", "The bakery's orders service is ready.", True),
         ("I am building an orders service for a bakery.", "Lisbon is sunny in May.", False),
+        ("Sam says I am building an orders service.", "Sam says the orders service is building.", False),
         ("how the heck do printers even work", "Printers work with toner.", False),
     ],
 )

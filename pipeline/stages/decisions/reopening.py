@@ -1,10 +1,13 @@
 """Whether anything that the person says later may bear on a choice. Doubt is enough: the dialogue has both."""
 
+import re
 from collections.abc import Iterable
 
 from pipeline.draft import Exchange, Unit
+from pipeline.text.cues import Lexicon
 
-_UNSETTLING = {"change", "commit", "refuse", "failure", "hedge", "negation"}
+NAME = re.compile(r"(?<=.)\b(?:[A-ZÀ-ÞА-Я]|[a-z]+[A-Z_\d])\w*", re.ASCII)
+_UNSETTLING = {"change", "commit", "refuse", "failure", "hedge", "negation", "retire"}
 _CHOOSING = {"change", "commit"}
 _TURNING = {"change", "chatter", "negation"}  # "sorry to hear", "instead of", "is not available"
 _BUILDING_ON = {"order", "produce", "imperative", "success"}
@@ -40,13 +43,16 @@ def reopened_by(
     return None
 
 
-def takes_back(reply: Unit) -> bool:
+def takes_back(lexicon: Lexicon, choice: Unit, reply: Unit) -> bool:
     """Straight after a choice, a few words such as "Scratch that" or "Make it Thursday" may undo it unnamed."""
-    if reply.is_question:
+    if reply.is_question or reply.speaker != "user" or lexicon.pattern("<over>").search(reply.text):
         return False
     if "change" in reply.cues:
-        return len(reply.terms) <= _BRIEF_TERMS + 1 and not reply.cues & {"commit", "choose"}
-    return 0 < len(reply.terms) <= _BRIEF_TERMS - bool(reply.cues & _BUILDING_ON) and not reply.cues & _MOVING_ON
+        return len(reply.terms) <= _BRIEF_TERMS + 1
+    # Only a name can take the place of a name.
+    is_alike = len(reply.terms) == 1 or NAME.search(reply.text) or not NAME.search(choice.text)
+    most = _BRIEF_TERMS - bool(reply.cues & _BUILDING_ON)
+    return bool(is_alike) and 0 < len(reply.terms) <= most and not reply.cues & _MOVING_ON
 
 
 def _may_unsettle(unit: Unit) -> bool:

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from bundles.text import shortened
 from pipeline.draft import Draft, Unit, once
 from pipeline.stages.decisions.picks import ORDINALS, Pick
-from pipeline.stages.decisions.reopening import reopened_by, takes_back
+from pipeline.stages.decisions.reopening import NAME, reopened_by, takes_back
 from pipeline.text.cues import Lexicon
 from pipeline.text.words import HANGUL, UNSPACED, words_of
 
 _DOUBT = {"hedge", "if", "later", "curious", "narration"}
 _ASKING = re.compile(r"[?？]")
-_NAME = re.compile(r"(?<=.)\b(?:[A-ZÀ-ÞА-Я]|[a-z]+[A-Z_\d])\w*", re.ASCII)
 _OPENS_QUOTE = re.compile(r'[:："“„«「]')
 _VERB_LAST = re.compile(f"[{UNSPACED}{HANGUL}]")
 _MOST_CHARS = 300
@@ -41,7 +40,8 @@ def is_plain_statement(unit: Unit) -> bool:
 
 def is_meant(draft: Draft, unit: Unit, cue: str) -> bool:
     """The cue is said in earnest: not in play, in text to be worked on, or behind "my boss said" or "I doubt"."""
-    if "framing" in draft.exchanges[0].cues | draft.exchanges[unit.exchange].cues:
+    opening = draft.exchanges[0].said[:1]  # it may set the terms of the whole chat
+    if any("framing" in other.cues for other in (*opening, *draft.exchanges[unit.exchange].said)):
         return False
     lexicon = draft.lexicon
     before = _before_cue(lexicon, lexicon.without_filler(unit.text), cue)
@@ -88,7 +88,7 @@ def stated_choice(lexicon: Lexicon, unit: Unit, is_pick: bool = False) -> Choice
 
 def subject_of(lexicon: Lexicon, choice: str) -> frozenset[str]:
     """The names in a choice or, if it has none, all its terms."""
-    return lexicon.terms(" ".join(_NAME.findall(choice))) or lexicon.terms(
+    return lexicon.terms(" ".join(NAME.findall(choice))) or lexicon.terms(
         lexicon.pattern("<choosing>").sub(" ", choice)
     )
 
@@ -150,7 +150,7 @@ def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[
     later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
     following = [other for other in draft.units[unit.number + 1 : unit.number + 2] if "refuse" in other.cues]
     following += [reply for exchange in later[:1] for reply in exchange.said[:1]]
-    if any(other.speaker == "user" and takes_back(other) for other in following):
+    if any(takes_back(draft.lexicon, unit, other) for other in following):
         return False
     common = _common_terms(draft)
     setting = draft.lexicon.terms(draft.lexicon.pattern("<choosing>").sub(" ", unit.text)) - common
