@@ -87,6 +87,7 @@ class _Reader:
         self._numbers = count()
         self._tag_suffix: str | None = None
         self._work: Item | None = None  # named, and its fenced text not yet seen
+        self._work_lines: list[str] = []
 
     def read(self) -> None:
         """To the closing line or, if the paste was cut, to the first line that may be no part of a bundle."""
@@ -100,14 +101,16 @@ class _Reader:
                     break
                 self._pasted.end = max(self._pasted.end, line.end)
             after_blank = not line.text.strip()
+        self._end_work()
 
     def _take(self, line: _Line, after_blank: bool) -> bool:
         """Whether the line belongs. Before a closing line all do, and one that is not understood is kept as said."""
         content = line.text.strip()
         entry = _ITEM.fullmatch(content)
         if self._is_heading(content):
-            self._work = None
+            self._end_work()
         elif entry and self._section == WORK and (work := _work(entry)):
+            self._end_work()
             self._work = work if work.kind == "code" else None
             self._add(work, line)
         elif entry and self._section in BRIEF:
@@ -142,11 +145,17 @@ class _Reader:
 
     def _take_work(self, work: Item, line: _Line, after_blank: bool) -> None:
         """A rendered page has lost the fences, and the work then runs to the next name or heading."""
-        if not work.text and (block := self._block(line)):
+        if not self._work_lines and (block := self._block(line)):
             line, work.language = block
-            self._work = None
-        work.text += ("\n" * (1 + after_blank) if work.text else "") + line.text
+            work.text, self._work = line.text, None
+        else:
+            self._work_lines.append("\n" * after_blank + line.text)
         self._pasted.items[-1] = work, self._pasted.items[-1][1], line.end
+
+    def _end_work(self) -> None:
+        if self._work:
+            self._work.text = "\n".join(self._work_lines).lstrip("\n")
+        self._work, self._work_lines = None, []
 
     def _take_dialogue(self, line: _Line, entry: re.Match[str] | None) -> None:
         if entry and (speaker := _SPEAKER.match(entry[2])):

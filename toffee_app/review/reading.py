@@ -38,13 +38,12 @@ class Reading:
         summary = self.summary or current_text("summary", conversation, edits)
         if (closing := closing_summary(conversation, turns)) and closing.turns:
             turns, summary = closing.turns, summary or closing.text
-        drops = [drop for drop in standing_drops(edits) if drop.source == conversation.id]
         return extract(
             view,
             turns=turns,
             model=self.model or (Summary(summary) if summary else None),
             weights=self.weights,
-            sendable=lambda: Withheld(conversation, view, drops).conversation(keep_places=True),
+            sendable=lambda: Withheld(conversation, view, standing_drops(edits)).conversation(keep_places=True),
         )
 
 

@@ -55,8 +55,9 @@ class Replay:
         return [item for item in self._excerpts.get((source, passage.turn), ()) if item.passages[0].overlaps(passage)]
 
     def withheld_by(self, source: str, drops: Sequence[Edit]) -> Withheld:
+        """Words dropped from one conversation go from the others that are packed with it."""
         original, draft = self._originals[source]
-        return Withheld(original, draft.view, [drop for drop in drops if drop.source == source])
+        return Withheld(original, draft.view, drops)
 
     def targets(self, edit: Edit) -> list[Item]:
         key = (edit.source, replace(edit.anchor, others=()))
@@ -75,7 +76,7 @@ class Replay:
         dismissed: set[str] = set()
         vouched: dict[str, Edit] = {}
         unmatched = []
-        for edit in edits:
+        for edit in self._less_lifted_pins(edits):
             if edit.action in ("next", "summary"):
                 continue
             brings_in = edit.action == "add" or (edit.action in _ENDORSING and not edit.anchor.added)
@@ -98,12 +99,24 @@ class Replay:
             self._withheld = drops, {source: self.withheld_by(source, drops) for source in self._originals}
         withheld = self._withheld[1]
         named = {target.id for drop in drops for target in self.targets(drop)}
-        cleaned = {each: None if each in named else _without(item, withheld) for each, item in items.items()}
+        cleaned = {each: None if each in named else withheld[item.source].item(item) for each, item in items.items()}
         dropped = {each: items[each] for each, item in cleaned.items() if item is None}
         left = {each: cleaned[each] or item for each, item in items.items()}
         return Reviewed(
             items, _kept(left, {*dropped, *dismissed, *self._reworded(items)}), dropped, dismissed, unmatched, withheld
         )
+
+    def _less_lifted_pins(self, edits: Sequence[Edit]) -> list[Edit]:
+        """A pin vouches for its item only while it holds. Once lifted, it has merely brought the item back."""
+        lifted: set[str] = set()
+        kept = []
+        for edit in reversed(edits):
+            ids = {target.id for target in self.targets(edit)} if edit.action in ("pin", "unpin") else set()
+            if edit.action == "unpin":
+                lifted |= ids
+            is_lifted = edit.action == "pin" and ids and ids <= lifted
+            kept.append(replace(edit, action="restore") if is_lifted else edit)
+        return kept[::-1]
 
     def _has_lapsed(self, item: Item, edit: Edit) -> bool:
         """The person vouched for a decision, and the conversation then went on and reopened it."""
@@ -177,15 +190,6 @@ class Replay:
 def made_id(edit: Edit) -> str:
     anchor = edit.anchor
     return item_id(f"{edit.source}\n{anchor.turn}\n{anchor.repeat}\n{anchor.start}", anchor.kind, anchor.text)
-
-
-def _without(item: Item, withheld: dict[str, Withheld]) -> Item | None:
-    """Words dropped from one conversation go from the others that are packed with it."""
-    left = withheld[item.source].item(item)
-    for source, other in withheld.items():
-        if left and other and source != item.source:
-            left = replace(left, text=other.scrub(left.text))
-    return left
 
 
 def _changed(item: Item, edit: Edit) -> Item:

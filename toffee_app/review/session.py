@@ -145,7 +145,6 @@ class Review:
 
     def confirm(self, item_id: str, confirmed: bool = True) -> None:
         """A confirmed candidate is printed as a claim, and a confirmed statement loses its warning."""
-        self._bring_back(self.item(item_id))
         self._change("confirm" if confirmed else "unconfirm", item_id)
 
     def dismiss(self, item_id: str) -> None:
@@ -163,24 +162,22 @@ class Review:
 
     def restore(self, item_id: str) -> None:
         """Takes back a drop or a dismissal."""
-        if not self._bring_back(self.item(item_id)) or self.is_dismissed(item_id):
-            self._change("restore", item_id)
+        self._change("restore", item_id)
 
     def pin(self, item_id: str, pinned: bool = True) -> None:
         """A pinned item goes in before all others, so this also pulls in one that was left out or did not fit."""
         item = self.item(item_id)
         if pinned and item.status == "superseded":
             raise ToffeeError("This item was superseded. Reinstate it before pinning it.")
-        if pinned:
-            self._bring_back(item)
         self._change("pin" if pinned else "unpin", item_id)
 
     def change_passage(self, action: Literal["pin", "dismiss", "drop"], passage: Passage, source: str = "") -> None:
         """Keeps, cuts or drops a passage of the dialogue."""
         source = self._source(source)
-        for excerpt in self.excerpts_in(passage, source) if action == "pin" else ():
-            self._bring_back(excerpt)
-        self._record(Edit(action, source, replace(self._anchor(passage, "fact", source), added=False, dialogue=True)))
+        anchor = replace(self._anchor(passage, "fact", source), added=False, dialogue=True)
+        if action == "pin":
+            anchor = self._taking_back(anchor, self.excerpts_in(passage, source))
+        self._record(Edit(action, source, anchor))
 
     def reinstate(self, item_id: str) -> None:
         """Makes a superseded item active again. What replaced it stays until it is dropped."""
@@ -269,22 +266,28 @@ class Review:
         """What the person types is redacted before it is stored. Code keeps its first line's indentation."""
         return text and self.views[source].clean(text.strip("\n").rstrip() if "\n" in text else text.strip())
 
-    def _bring_back(self, item: Item) -> bool:
-        """Takes back each drop that took the item with it, and says whether there was one."""
-        if not self.is_dropped(item.id):
-            return False
-        for drop in standing_drops(self.edits):
-            is_named = any(target.id == item.id for target in self._replay.targets(drop))
-            if is_named or self._replay.withheld_by(item.source, [drop]).item(item) is None:
-                self._record(Edit("restore", drop.source, drop.anchor))
-        return True
+    def _taking_back(self, anchor: Anchor, items: Sequence[Item]) -> Anchor:
+        """The anchor, with each drop that took one of the items among its others, so that one undo drops them again."""
+        drops = [
+            drop.anchor
+            for item in items
+            if self.is_dropped(item.id)
+            for drop in standing_drops(self.edits)
+            if any(target.id == item.id for target in self._replay.targets(drop))
+            or self._replay.withheld_by(item.source, [drop]).item(item) is None
+        ]
+        own = next((drop for drop in drops if replace(drop, others=()) == anchor), anchor)
+        return replace(own, others=(*own.others, *(drop for drop in dict.fromkeys(drops) if drop != own)))
 
     def _set(self, action: Action, text: str) -> None:
         self._record(Edit(action, self._newest.id, Anchor("goal", ""), text=self._typed(self._newest.id, text)))
 
     def _change(self, action: Action, item_id: str, **fields: Any) -> None:
         item = self.item(item_id)
-        self._record(Edit(action, item.source, self._replay.anchor(item), **fields))
+        anchor = self._replay.anchor(item)
+        if action in ("restore", "pin", "confirm"):
+            anchor = self._taking_back(anchor, [item])
+        self._record(Edit(action, item.source, anchor, **fields))
 
     def _record(self, edit: Edit) -> None:
         edit = replace(edit, seen=self._conversations[edit.source].turns[-1].key)

@@ -17,22 +17,26 @@ from toffee_app.review.anchors import Anchors
 
 REMOVED = "[removed]"
 UNTITLED = "Untitled"
-_HUNTED_CHARS = 16  # anything shorter, such as "Thanks.", is gone only from where it was dropped
+# Anything below both, such as "Thanks.", is gone only from where it was dropped.
+_HUNTED_CHARS, _HUNTED_WORDS = 16, 3
 _MOSTLY = 0.5
 _TELLING_CHARS = 3
 
 
 def standing_drops(edits: Iterable[Edit]) -> list[Edit]:
-    """Those that no later edit took back."""
+    """Those that no later edit took back, by its own anchor or among its others."""
     drops: dict[tuple[object, ...], Edit] = {}
     for edit in edits:
-        anchor = edit.anchor
-        key = (edit.source, anchor.turn, anchor.repeat, anchor.start, anchor.kind, anchor.text)
         if edit.action == "drop":
-            drops[key] = edit
-        elif edit.action in ("restore", "pin", "add"):
-            drops.pop(key, None)
+            drops[_key(edit.anchor)] = edit
+        elif edit.action in ("restore", "pin", "add", "confirm"):
+            for anchor in (edit.anchor, *edit.anchor.others):
+                drops.pop(_key(anchor), None)
     return list(drops.values())
+
+
+def _key(anchor: Anchor) -> tuple[object, ...]:
+    return anchor.turn, anchor.repeat, anchor.start, anchor.kind, anchor.text
 
 
 class Withheld:
@@ -117,16 +121,16 @@ class Withheld:
         )
 
     def _withhold(self, anchor: Anchor, anchors: Anchors) -> None:
-        if anchor.kind == "entity":
+        if anchor.kind == "entity" or not anchor.turn:
             self._hunted.append(anchor.text)
             return
-        self._hunted += [text for text in {anchor.text, anchor.quote} if len(text.encode()) >= _HUNTED_CHARS]
+        self._hunted += filter(_is_telling, {anchor.text, anchor.quote, anchor.reason})
         if passage := anchors.passage(anchor):
             self._spans[passage.turn].append(passage)
         if anchor.kind != "code" and anchor.text != anchor.quote:
             # An item may join several sentences, of which the quote is one.
             sentences = (anchor.text[start:end] for start, end in sentence_spans(anchor.text, 0, len(anchor.text)))
-            self._hunted += [sentence for sentence in sentences if len(sentence.encode()) >= _HUNTED_CHARS]
+            self._hunted += filter(_is_telling, sentences)
 
     def _in_turn(self, turn: int) -> list[tuple[int, int]]:
         return _merged((span.start, span.end) for span in self._spans.get(turn, ()))
@@ -150,6 +154,10 @@ class Withheld:
         for turn in self._shown.turns:
             gone.difference_update(words_of(_cut(turn.content, self._in_turn(turn.index), keep_places=True)))
         return gone
+
+
+def _is_telling(text: str) -> bool:
+    return len(text.encode()) >= _HUNTED_CHARS or len(text.split()) >= _HUNTED_WORDS
 
 
 def _places(text: str, quotes: Sequence[str]) -> list[tuple[int, int]]:

@@ -101,3 +101,45 @@ def test_edits_that_cannot_be_read_stop_the_hand_off(library):
         connection.execute("INSERT INTO edits (conversation, turn, json) VALUES ('chat', '', '{\"action\": ')")
     with pytest.raises(ToffeeError, match="edits cannot be read"):
         Packing.open(library, ["chat"])
+
+
+def sentence(review, words, source="chat"):
+    return next(item.id for item in review.items if item.excerpt and words in item.text and item.source == source)
+
+
+def test_a_short_sentence_goes_from_its_echo_too():
+    packing = Packing([chat("I have HIV. Plan a menu.", "You said: I have HIV. Here it is.")], None)
+    packing.review.drop(sentence(packing.review, "HIV"))
+    assert "HIV" not in packing.handoff().text + packing.transcript()
+
+
+def test_a_drop_reaches_the_transcript_of_a_chat_that_is_packed_with_it():
+    packing = Packing([chat(*TALK), chat(f"Again: {PRIVATE}", "OK.", id="other")], None)
+    packing.review.drop(sentence(packing.review, PRIVATE))
+    assert "epilepsy" not in packing.handoff().text + packing.transcript()
+
+
+def test_a_carried_decision_takes_its_reason_with_it():
+    packing = Packing([chat(Packing([chat(*TALK)], None).handoff().text, "OK.")], None)
+    packing.review.drop(next(item.id for item in packing.review.items if item.kind == "decision" and not item.likely))
+    assert "Vexley" not in packing.handoff().text + packing.transcript()
+
+
+@pytest.mark.parametrize("action", ["pin", "confirm", "restore"])
+def test_one_undo_drops_again_what_was_brought_back(library, action):
+    review = Packing.open(library, ["chat"]).review
+    decision = next(item.id for item in review.items if item.kind == "decision" and "Postmark" in item.text)
+    review.drop(sentence(review, "Postmark"))
+    getattr(review, action)(decision)
+    assert "vexley" in all_that_leaves(library)
+    review.undo()
+    assert (len(review.edits), "vexley" in all_that_leaves(library)) == (1, False)
+
+
+def test_a_lifted_pin_no_longer_vouches():
+    packing = Packing([chat("Hello.", "Hello.", "Maybe let's use Redis.", "OK.")], None)
+    candidate = next(item.id for item in packing.review.items if item.kind == "decision" and "Redis" in item.text)
+    packing.review.pin(candidate)
+    assert "DECIDED" in packing.handoff().text
+    packing.review.pin(candidate, False)
+    assert "DECIDED" not in packing.handoff().text
