@@ -151,6 +151,10 @@ def test_a_choice_can_be_undone_without_being_named(later):
     assert decided("OK.", "Let's go with Tuesday.", "OK.", *later) == []
 
 
+def test_a_choice_that_its_answer_rules_out_is_not_decided():
+    assert decided("OK.", "Let's use Redis.", "Redis is not offered there. Try files.", "OK, do that.", "OK.") == []
+
+
 def test_building_on_a_decision_does_not_reopen_it():
     later = ("How do I back up PostgreSQL?", "With pg_dump.", "Add an index in PostgreSQL.", "Done.")
     assert len(decided("OK.", "Let's go with PostgreSQL.", "OK.", *later)) == 1

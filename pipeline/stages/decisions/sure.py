@@ -130,7 +130,9 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         choice.text
     ):
         return False
-    return stands(draft, unit, choice.subject, rivals)
+    # The answer may rule it out at once, and a bare "OK" then takes up something else.
+    is_ruled_out = any("negation" in each.cues and choice.subject & each.terms for each in exchange.answer[:1])
+    return not (is_ruled_out and "negation" not in unit.cues) and stands(draft, unit, choice.subject, rivals)
 
 
 def _only_picks(lexicon: Lexicon, unit: Unit, picks: list[Pick]) -> bool:

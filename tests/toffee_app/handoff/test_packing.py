@@ -43,7 +43,8 @@ def test_pack_prints_the_text_and_one_true_line_of_measures(toffee, saved, toffe
     result = toffee("pack", saved, "--budget", 300)
     assert "PostgreSQL" in result.stdout
     assert count_tokens(result.stdout) <= 300
-    line = re.fullmatch(r"\d+ tokens in, (\d+) out; 3 of your 3 prompts whole; 0 secrets redacted.\n", result.stderr)
+    line = re.fullmatch(r"\d+ tokens in, (\d+) out; 3 of your 3 prompts whole;.* 0 secrets redacted.\n", result.stderr)
+    assert ("work left out" in result.stderr) == ("not included" in result.stdout)
     assert abs(int(line[1]) - count_tokens(result.stdout)) <= 1
     assert not toffee_home.exists()
 
@@ -161,9 +162,7 @@ def test_every_face_gives_the_same_text(toffee, long, budget, tmp_path):
     served = asyncio.run(
         create_server(tmp_path).call_tool("get_bundle", {"conversation": name, "focus": "oven7", "budget": budget})
     )
-    printed = toffee(
-        "pack", long, "--for", "agents", "--focus", "oven7", "--budget", budget
-    ).stdout
+    printed = toffee("pack", long, "--for", "agents", "--focus", "oven7", "--budget", budget).stdout
     called = render(packing.pack(name, target="agents", focus="oven7", budget=budget))
     assert "The oven is rented." in in_the_app
     assert {in_the_app, printed.removesuffix("\n"), called, served.content[0].text} == {in_the_app}
