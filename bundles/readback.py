@@ -62,8 +62,9 @@ class _Line(NamedTuple):
 
 
 def find_bundles(text: str) -> Iterator[PastedBundle]:
-    text, position = text.replace("\xa0", " "), 0
-    last_closing = text.rfind(END)
+    if TITLE.replace(" ", "\xa0") in text:  # the page changed every space; otherwise such a one is the work's own
+        text = text.replace("\xa0", " ")
+    position, last_closing = 0, text.rfind(END)
     while TITLE in text and (opening := _OPENING.search(text, position)):
         pasted = PastedBundle(opening.start("title"), opening.end())
         _Reader(pasted, _lines(text, opening), is_closed=last_closing > opening.end()).read()

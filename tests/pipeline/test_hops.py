@@ -88,6 +88,11 @@ def test_a_paste_is_read_as_a_chat_page_returns_it(target, pattern, replacement)
     assert [(i.kind, i.text) for i in carried(chat(returned))] == [(i.kind, i.text) for i in carried(chat(text))]
 
 
+def test_a_no_break_space_in_the_work_survives_a_hop():
+    text = packed(chat("Label it.", "```python\nplt.ylabel('Index, 1980\xa0=\xa0100')\n```"))
+    assert "1980\xa0=\xa0100" in packed(chat(text, "OK."))
+
+
 def test_a_paste_that_lost_its_tags_loses_no_words():
     text = packed(chat(re.sub(r"(?m)^</?\w+>\n", "", packed(chat(*BAKERY), target="claude")), "OK."))
     assert all(words in text for words in ("DECIDED: PostgreSQL", "mailer.deliver", "nightly report"))
