@@ -155,6 +155,12 @@ def test_a_choice_that_its_answer_rules_out_is_not_decided():
     assert decided("OK.", "Let's use Redis.", "Redis is not offered there. Try files.", "OK, do that.", "OK.") == []
 
 
+def test_a_pick_is_a_candidate_even_if_the_scorer_passes_it_over(monkeypatch):
+    monkeypatch.setattr("pipeline.stages.decisions.stage.likeliest", lambda draft, kind: {})
+    [candidate] = found("decision", after(VENUES, "The second one.", "OK."), likely=True)
+    assert candidate.text == "Rudding Park: has a spa"
+
+
 def test_building_on_a_decision_does_not_reopen_it():
     later = ("How do I back up PostgreSQL?", "With pg_dump.", "Add an index in PostgreSQL.", "Done.")
     assert len(decided("OK.", "Let's go with PostgreSQL.", "OK.", *later)) == 1

@@ -36,7 +36,7 @@ def _add_decision(draft: Draft, unit: Unit, chance: float | None) -> None:
     cited = [unit, *(pick.option.unit for pick in picks)]
     if is_sure(draft, unit, choice, picks):
         draft.add("decision", choice.text, cited, rejected=choice.rejected, reason=choice.reason)
-    elif chance is not None:
+    elif chance is not None or any(pick.menu.to_choose_from for pick in picks):
         # A reply that says little is shown with what it answers, and one that adds to a pick keeps its own words.
         answered = links(draft).answered.get(unit, []) if len(unit.terms) <= _BRIEF_TERMS else []
         if picks:
@@ -44,7 +44,7 @@ def _add_decision(draft: Draft, unit: Unit, chance: float | None) -> None:
         else:
             text = " ".join([*(f"{each.text} →" for each in answered[:1]), unit.text])
             cited += answered[:1]
-        draft.add("decision", text, cited, likely=True, score=chance)
+        draft.add("decision", text, cited, likely=True, score=chance or 0.0)
 
 
 def _add_outcome(draft: Draft, unit: Unit) -> None:
