@@ -21,7 +21,10 @@ def run(draft: Draft) -> None:
     likely = likeliest(draft, "preference")
     for unit in (unit for exchange in draft.exchanges for unit in exchange.said):
         is_sure = (
-            "lasting" in unit.cues and "failure" not in unit.cues and is_plain_statement(unit) and "pointer" not in draft.lexicon.cues(unit.words[:6])
+            "lasting" in unit.cues
+            and "failure" not in unit.cues
+            and is_plain_statement(unit)
+            and "pointer" not in draft.lexicon.cues(unit.words[:6])
         )
         if not (is_sure or unit in likely) or unit.passage in cited:
             continue
