@@ -42,6 +42,7 @@ def test_a_choice_in_so_many_words_is_decided_with_only_the_grounds_that_were_gi
         "Maybe let's use Redis.",
         "If it is free, let's use Redis.",
         "Let's use that.",
+        "Let's use Redis or Memcached.",
         "Let's use Redis, but only for now.",
         "Let's use Redis. Actually, scrap that.",
         "Let's go with the following:",
@@ -102,7 +103,11 @@ def test_a_subject_that_a_later_turn_reopens_is_not_decided(later):
 
 @pytest.mark.parametrize(
     ("later", "answer"),
-    [("Let's use Memcached.", "Swapping Redis for Memcached."), ("Let's use Memcached for the cache.", "OK.")],
+    [
+        ("Let's use Memcached.", "OK."),
+        ("Let's use Memcached.", "Swapping Redis for Memcached."),
+        ("Let's use Memcached for the cache.", "OK."),
+    ],
 )
 def test_a_new_choice_unsettles_one_that_it_does_not_name(later, answer):
     assert decided("OK.", "Let's use Redis for the cache.", "OK.", later, answer) == [(later, [], "")]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pipeline.draft import Exchange, Unit
 from pipeline.text.cues import Lexicon
+from pipeline.text.families import alternatives_to
 
 NAME = re.compile(r"(?<=.)\b(?:[A-ZÀ-ÞА-Я]|[a-z]+[A-Z_\d])\w*", re.ASCII)
 _UNSETTLING = {"change", "commit", "refuse", "failure", "hedge", "negation", "retire"}
@@ -23,8 +24,9 @@ def reopened_by(
 
     The setting is the rest of the choice's words, such as "font" in "Let's use the Graphik font".
     """
+    alternatives = alternatives_to(subject)
     for exchange in later:
-        if rivals & exchange.said_terms:
+        if rivals & exchange.said_terms or (exchange.cues & _CHOOSING and alternatives & exchange.said_terms):
             return exchange
         if exchange.cues & _CHOOSING and (subject | setting) & exchange.said_terms:
             return exchange

@@ -115,7 +115,9 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         return False
     exchange = draft.exchanges[unit.exchange]
     after = [other for other in exchange.said if other.number > unit.number]
-    if draft.lexicon.pattern("<but>").search(unit.text) or any(other.cues & {"hedge", "change"} for other in after):
+    if draft.lexicon.pattern("<but>|<or>").search(unit.text) or any(
+        other.cues & {"hedge", "change"} for other in after
+    ):
         return False
     rivals = draft.lexicon.terms(" ".join(choice.rejected))
     if picks:
