@@ -41,7 +41,7 @@ def place_of(excerpt: Item) -> Place:
 
 
 def dialogue(excerpts: list[Item], works: Works, cite: Callable[[Item], str]) -> list[tuple[Item, str]]:
-    """One entry for each turn, with the excerpt that opens it. `excerpts` are in order: selected, or held by the works."""
+    """One entry for each turn, with the excerpt that opens it. `excerpts` are in order: selected, or in `works`."""
     held = {id(excerpt) for excerpt in excerpts if works.hold(excerpt)}
     entries: list[tuple[Item, str]] = []
     before: Item | None = None

@@ -177,6 +177,7 @@ def test_building_on_a_decision_does_not_reopen_it():
         ("From now on, answer in British English.", True),
         ("Never put secrets in the repository.", True),
         ("Make it shorter.", False),
+        ("The link should expire 7 days from now.", False),
         ("The page should always open this way.", False),
         ("Do you always use tabs?", False),
     ],

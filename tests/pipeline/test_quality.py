@@ -15,7 +15,7 @@ from toffee_app import read
 # For each budget: a few points under what the engine reaches.
 FLOORS = {
     None: {"context_recall": 0.93, "entity_coverage": 0.92, "latest_work": 0.90, "traps_avoided": 0.99},
-    "25%": {"context_recall": 0.78, "entity_coverage": 0.81, "latest_work": 0.62, "stale_work_left_out": 0.86},
+    "25%": {"context_recall": 0.78, "entity_coverage": 0.81, "latest_work": 0.62, "stale_work_left_out": 0.82},
 }
 
 

@@ -161,6 +161,7 @@ def test_a_tools_echo_of_an_edit_is_not_the_file():
 
 
 def test_a_change_of_tone_replaces_the_draft():
-    warm = "Hi all!\n\nMill Street shuts on 3 March for the kitchen.\n\nBack on 10 March! Try the stall."
+    warm = "Hi all!\n\nMill Street shuts on 3 March while we sort the kitchen."
+    warm += "\n\nBack on 10 March, see you at the stall till then!"
     conversation = after("OK.", "Write a letter about the repairs.", LETTER, "Make it less stiff.", warm)
     assert [text for _, text in works(conversation)] == [warm]
