@@ -186,6 +186,12 @@ def test_a_preference_is_sure_only_if_it_is_meant_to_last(said, is_sure):
     assert [item.text for item in found("preference", after("OK.", said, "OK."))] == [said] * is_sure
 
 
+def test_nothing_is_stated_from_the_middle_of_a_long_paste():
+    notes = [f"Slide {number}" for number in range(15)]
+    prompt = "\n".join([*notes, "We will use Omega to test the scale.", *notes, "Let's go with Quizlet."])
+    assert [text for text, _, _ in decided("OK.", prompt, "OK.")] == ["Let's go with Quizlet."]
+
+
 def test_a_preference_that_was_taken_back_is_not_stated():
     assert found("preference", after("OK.", "Always use tabs.", "OK.", "Actually, forget the tabs.", "OK.")) == []
 

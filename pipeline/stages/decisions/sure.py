@@ -16,6 +16,7 @@ _ASKING = re.compile(r"[?？]")
 _OPENS_QUOTE = re.compile(r'[:："“„«「]')
 _VERB_LAST = re.compile(f"[{UNSPACED}{HANGUL}]")
 _MOST_CHARS = 300
+_TYPED_LINES = 25
 _MOST_CHOICE_TERMS = 14
 _MOST_REJECTED_TERMS = 4
 _MOST_LOOKED_AHEAD = 400
@@ -43,6 +44,9 @@ def is_meant(draft: Draft, unit: Unit, cue: str) -> bool:
     opening = draft.exchanges[0].said[:1]  # it may set the terms of the whole chat
     if any("framing" in other.cues for other in (*opening, *draft.exchanges[unit.exchange].said)):
         return False
+    prompt = [other.paragraph for other in draft.exchanges[unit.exchange].prompt if other.turn == unit.turn]
+    if prompt[-1] - prompt[0] > _TYPED_LINES and prompt[0] + 1 < unit.paragraph < prompt[-1] - 1:
+        return False  # the middle of a long prompt is most often a paste, such as lecture notes or lyrics
     lexicon = draft.lexicon
     before = _before_cue(lexicon, lexicon.without_filler(unit.text), cue)
     if _OPENS_QUOTE.search(before):

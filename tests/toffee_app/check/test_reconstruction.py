@@ -95,7 +95,7 @@ def test_a_long_chat_is_read_in_parts_and_the_last_word_wins(server, tmp_path):
 def test_by_files_with_the_missed_turn_added(checking, tmp_path, monkeypatch):
     source = save_chat(tmp_path / "choir.json", [*MESSAGES[:2], *FILLER, *MESSAGES[2:]])
     piano = SINGERS | {"question": "What do both have?", "right": "A piano", "turn": 1, "quote": "Both have a piano."}
-    bundle = pack(source, budget=200)
+    bundle = pack(source, budget=150)
     assert "piano" not in render(bundle)
     assert checking(bundle, "--request").stdout.startswith("A person is moving")
     (questions := tmp_path / "questions.txt").write_text(as_copied({"questions": [piano]}), encoding="utf-16")
@@ -104,9 +104,9 @@ def test_by_files_with_the_missed_turn_added(checking, tmp_path, monkeypatch):
     options, reply = ("--questions", questions, "--answers", "-"), as_copied(answers(sheet, [("", "")]))
     offered = checking(bundle, *options, stdin=reply)
     assert (offered.exit_code, "--add pins turn 1" in offered.stderr) == (1, True)
-    assert "piano" not in render(pack(source, budget=200))
+    assert "piano" not in render(pack(source, budget=150))
     assert "Pinned turn 1" in checking(bundle, *options, "--add", stdin=reply).stderr
-    assert "Both have a piano" in render(pack(source, budget=200))
+    assert "Both have a piano" in render(pack(source, budget=150))
 
 
 def test_through_the_clipboard_a_slip_is_asked_for_again(checking, bundle, monkeypatch):
