@@ -166,6 +166,10 @@ def test_a_pick_is_a_candidate_even_if_the_scorer_passes_it_over(monkeypatch):
     assert candidate.text == "Rudding Park: has a spa"
 
 
+def test_a_doubt_in_a_later_question_does_not_touch_the_choice():
+    assert len(decided("OK.", "I will go with Flask. Can you show me a server? Maybe a small one?", "OK.")) == 1
+
+
 def test_building_on_a_decision_does_not_reopen_it():
     later = ("How do I back up PostgreSQL?", "With pg_dump.", "Add an index in PostgreSQL.", "Done.")
     assert len(decided("OK.", "Let's go with PostgreSQL.", "OK.", *later)) == 1

@@ -22,6 +22,13 @@ def test_a_pick_keeps_its_option(reply):
     assert answered(after(QUEUES, reply, "OK.")) == ["2. A systemd timer"]
 
 
+@pytest.mark.parametrize(
+    "answer", ["You could take the train (1) or the coach (2).", "Two options: 1. The train. 2. The coach."]
+)
+def test_a_pick_keeps_an_option_that_is_numbered_inside_a_paragraph(answer):
+    assert "coach" in " ".join(answered(after(answer, "Option 2 sounds best.", "OK.")))
+
+
 def test_two_picks_keep_both():
     assert answered(after(QUEUES, "1 and 3", "OK.")) == ["1. Celery with Redis", "3. APScheduler in the app"]
 

@@ -34,7 +34,9 @@ def links(draft: Draft) -> Links:
                     found.picks[reply] = chosen
                     answered = [unit for pick in chosen for unit in _with_gloss(draft, pick.option.unit)]
             if position < 2 and not answered:
-                answered = _answered(reply, previous, is_first=not position)
+                answered = _numbered_in_prose(draft, reply, previous) or _answered(
+                    reply, previous, is_first=not position
+                )
             if answered:
                 found.answered[reply] = answered
     return found
@@ -54,11 +56,24 @@ def _same_number(reply: Unit, offered: list[Menu]) -> Iterator[Unit]:
             return
 
 
+def _numbered_in_prose(draft: Draft, reply: Unit, previous: Exchange) -> list[Unit]:
+    """ "Option 2" may point into a sentence: "take the train (1) or the coach (2)"."""
+    keys = draft.lexicon.pattern(r"<option> ([1-9])\b").findall(reply.text)
+    return [unit for unit in previous.answer if any(f"({key})" in unit.text for key in keys)][:1]
+
+
 def _with_gloss(draft: Draft, option: Unit) -> list[Unit]:
     """An option that is only a name comes with the sentence that explains it."""
     following = draft.units[option.number + 1 : option.number + 2]
     is_bare = len(option.terms) <= _BRIEF_TERMS
-    return [option, *(unit for unit in following if is_bare and unit.lead is option and unit.is_prose)]
+    return [
+        option,
+        *(
+            unit
+            for unit in following
+            if is_bare and unit.is_prose and (unit.lead is option or not option.text.strip("0123456789.) "))
+        ),
+    ]
 
 
 def _answered(reply: Unit, previous: Exchange, is_first: bool) -> list[Unit]:

@@ -118,7 +118,11 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
     if not ("commit" in unit.cues or weighs):
         return False
     exchange = draft.exchanges[unit.exchange]
-    after = [other for other in exchange.said if other.number > unit.number]
+    after = [
+        other
+        for other in exchange.said
+        if other.number > unit.number and (other.number == unit.number + 1 or not other.is_question)
+    ]
     if draft.lexicon.pattern("<but>|<or>").search(unit.text) or any(
         other.cues & {"hedge", "change"} for other in after
     ):
