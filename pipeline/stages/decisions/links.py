@@ -59,7 +59,9 @@ def _same_number(reply: Unit, offered: list[Menu]) -> Iterator[Unit]:
 def _numbered_in_prose(draft: Draft, reply: Unit, previous: Exchange) -> list[Unit]:
     """ "Option 2" may point into a sentence: "take the train (1) or the coach (2)"."""
     keys = draft.lexicon.pattern(r"<option> ([1-9])\b").findall(reply.text)
-    return [unit for unit in previous.answer if any(f"({key})" in unit.text for key in keys)][:1]
+    marks = [mark for key in keys for mark in (f"({key})", f" {key}. ")]
+    holders = (unit for unit in previous.answer if any(mark in f" {unit.text} " for mark in marks))
+    return _with_gloss(draft, holder) if (holder := next(holders, None)) else []
 
 
 def _with_gloss(draft: Draft, option: Unit) -> list[Unit]:
