@@ -57,6 +57,26 @@ passphrase_option = click.option(
     is_flag=True,
     help=f"Seal or open with a passphrase: asked for, or read from {PASSPHRASE_VARIABLE}.",
 )
+summary_option = click.option(
+    "--summary",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="The old chat's own summary (see `toffee ask`), to check and complete; - for stdin.",
+)
+paste_summary_option = click.option("--paste-summary", is_flag=True, help="Read that summary from the clipboard.")
+
+
+def read_summary(file: str | None, from_clipboard: bool) -> str:
+    from pipeline.summary.engine import Summary
+
+    if from_clipboard:
+        from toffee_app.handoff import clipboard
+
+        return Summary(clipboard.paste()).text
+    if file:
+        with click.open_file(file, "rb") as stream:
+            return Summary.read(stream).text
+    return ""
 
 
 def read_passphrase(wanted: bool, confirm: bool = False) -> str | None:

@@ -14,7 +14,10 @@ from toffee_app.cli.handover import (
     copy_option,
     deliver,
     passphrase_option,
+    paste_summary_option,
     read_passphrase,
+    read_summary,
+    summary_option,
     target_option,
 )
 from toffee_app.cli.json_lines import json_option, show_json
@@ -125,8 +128,17 @@ def _write_into(path: Path, text: str) -> None:
     "sources", nargs=-1, required=True, metavar="SOURCE...", type=click.Path(allow_dash=True, readable=False)
 )
 @conversation_option
+@summary_option
+@paste_summary_option
 @llm_options
-def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...], llm: LlmChoice | None) -> None:
+def feed(
+    name: str,
+    sources: tuple[str, ...],
+    names: tuple[str, ...],
+    summary: str | None,
+    paste_summary: bool,
+    llm: LlmChoice | None,
+) -> None:
     """Keep what lasts of conversations: exports, or ids or titles in the library.
 
     What is sure, confirmed in review or written by a checked model goes in. Whatever else may last is suggested.
@@ -134,10 +146,15 @@ def feed(name: str, sources: tuple[str, ...], names: tuple[str, ...], llm: LlmCh
     from toffee_app.handoff.sources import select
 
     checked_name(name)
+    if sum(map(bool, (llm, summary, paste_summary))) > 1:
+        raise click.UsageError("--llm, --summary and --paste-summary each give the lines; use one of them.")
+    if summary == "-" and "-" in sources:
+        raise click.UsageError("The chat and its summary cannot come the same way. Save one of them to a file.")
+    summary_text = read_summary(summary, paste_summary)
     model, conversations = llm.model() if llm else None, select(sources, names)
     if llm and model:
         llm.confirm(model.plan(conversations))
-    _report(name, feeding.feed(name, conversations, model))
+    _report(name, feeding.feed(name, conversations, model, summary_text))
 
 
 @memory_command.command("accept")

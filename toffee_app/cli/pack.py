@@ -17,7 +17,10 @@ from toffee_app.cli.handover import (
     deliver,
     parse_turns,
     passphrase_option,
+    paste_summary_option,
     read_passphrase,
+    read_summary,
+    summary_option,
     target_option,
 )
 from toffee_app.cli.llm_options import LlmChoice, llm_options
@@ -40,13 +43,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @target_option
 @click.option("--focus", default="", metavar="TEXT", help="Favour what bears on this.")
 @click.option("--next", "next_step", default="", metavar="TEXT", help="What you want to do next; it steers the cuts.")
-@click.option(
-    "--summary",
-    metavar="FILE",
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-    help="The old chat's own summary (see `toffee ask`), to check and complete; - for stdin.",
-)
-@click.option("--paste-summary", is_flag=True, help="Read that summary from the clipboard.")
+@summary_option
+@paste_summary_option
 @click.option("--turns", metavar="A:B", callback=parse_turns, help="Only turns A up to but not including B, from 0.")
 @click.option("--paste", is_flag=True, help="Read the chat from the clipboard.")
 @click.option("--sample", is_flag=True, help="Use the sample export that comes with Toffee.")
@@ -118,7 +116,7 @@ def pack_command(
             refuse_overwriting(path, [*given, summary])
     except ToffeeError as error:
         raise click.UsageError(str(error)) from None
-    summary_text = _summary(summary, paste_summary)
+    summary_text = read_summary(summary, paste_summary)
     model = llm.model() if llm else None
     found = _conversations_about(about) if about else []
     with packing.opened_library() as library:
@@ -164,19 +162,6 @@ def _hand_over(handoff: Handoff, into: Path | None, copy: bool) -> None:
         deliver(handoff.text, handoff.bundle.target, copy)
     for remark in (*handoff.notes, handoff.figures.describe()):
         note(remark)
-
-
-def _summary(file: str | None, from_clipboard: bool) -> str:
-    from pipeline.summary.engine import Summary
-
-    if from_clipboard:
-        from toffee_app.handoff import clipboard
-
-        return Summary(clipboard.paste()).text
-    if file:
-        with click.open_file(file, "rb") as stream:
-            return Summary.read(stream).text
-    return ""
 
 
 def _unnamed_sources(paste: bool, sample: bool, last: bool, downloaded: bool, whole_sample: bool) -> Iterator[Readable]:

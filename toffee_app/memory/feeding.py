@@ -28,13 +28,15 @@ if TYPE_CHECKING:
 _MEMORY = "memory"  # the platform of the source that marks a bundle as an exported memory
 
 
-def feed(name: str, conversations: Sequence[Conversation], model: Model | None = None) -> Change:
+def feed(name: str, conversations: Sequence[Conversation], model: Model | None = None, summary: str = "") -> Change:
     """Keeps what lasts of each conversation, with the edits made in review applied."""
     from toffee_app.library.store import Library
     from toffee_app.review.session import Review
 
     store.checked_name(name)
     with Library.existing() or nullcontext() as library:
+        if summary:
+            return feed_reviews(name, [Review(conversations, library, summary=summary)])
         return feed_reviews(name, [Review([conversation], library, model=model) for conversation in conversations])
 
 
