@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
 from itertools import product
@@ -16,9 +16,11 @@ from toffee_app.memory import recall, store
 from toffee_app.memory.commands import working_commands
 from toffee_app.memory.conflicts import is_statement
 from toffee_app.memory.intake import Change, clean, cleaned, take_in
+from toffee_app.memory.rivals import claim_of
 from toffee_app.memory.selection import lasting, overlaps
 from toffee_app.memory.standing import choosing_sentences
 from toffee_app.memory.withdrawal import Withdrawal
+from toffee_app.memory.written import work_captions
 
 if TYPE_CHECKING:
     from parsers.model import Conversation
@@ -47,21 +49,32 @@ def feed_reviews(name: str | Callable[[], str], reviews: Sequence[Review]) -> Ch
     items: list[Item] = []
     sources: list[Source] = []
     remarks: list[Item] = []
+    reread: set[str] = set()
     times: dict[tuple[str, int], float] = {}
     for review in reviews:
         listed = (item for items in review.by_kind().values() for item in items)
         dismissed = [item for item in listed if review.is_dismissed(item.id)]
-        items += (kept := lasting(review.items, dismissed))
+        captions = {text for draft in review.drafts for text in work_captions(draft)}
+        offered = [item for item in review.items if item.text not in captions or item.confirmed or item.pinned]
+        items += (kept := lasting(offered, dismissed))
         settled = [*filter(is_statement, kept), *dismissed]
-        remarks += [item for item in choosing_sentences(review.items) if not overlaps(item, settled)]
+        # An AI that read to the end knows better than a remark from the middle, unless that names what it turns down.
+        is_read = any(draft.model for draft in review.drafts)
+        remarks += [
+            item
+            for item in choosing_sentences(review.items)
+            if not overlaps(item, settled) and (not is_read or claim_of(item.text).against)
+        ]
         for draft in review.drafts:
             conversation = review.outgoing(draft.source.id)
+            if draft.model and draft.turns.start == 0:
+                reread.add(draft.source.id)
             items += working_commands(conversation)
             sources.append(replace(draft.source, title=conversation.title))
             times |= {(conversation.id, turn.index): turn.timestamp for turn in conversation.turns if turn.timestamp}
     if callable(name) and not items:
         return Change([], [], [])
-    return _take_in(name() if callable(name) else name, items, sources, times, remarks)
+    return _take_in(name() if callable(name) else name, items, sources, times, remarks, reread)
 
 
 def withdraw(review: Review) -> None:
@@ -101,6 +114,7 @@ def _take_in(
     sources: Sequence[Source],
     times: Mapping[tuple[str, int], float],
     remarks: Sequence[Item] = (),
+    reread: Collection[str] = (),
 ) -> Change:
     with store.changing() as stored:
         project = stored.find_or_start(name)
@@ -116,7 +130,7 @@ def _take_in(
             for n, source in enumerate(sources)
             if source.platform != _MEMORY
         ]
-        return take_in(project, items, dated, remarks)
+        return take_in(project, items, dated, remarks, reread)
 
 
 def _now(position: int) -> float:

@@ -1,7 +1,7 @@
 """Taking items into a project: repeats merge, the newer choice wins, and taking the same in twice changes nothing."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,10 +58,17 @@ def identity(item: Item) -> str:
     return item_id("memory", item.kind, wording)
 
 
-def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source], remarks: Sequence[Item] = ()) -> Change:
+def take_in(
+    project: Project,
+    items: Sequence[Item],
+    sources: Sequence[Source],
+    remarks: Sequence[Item] = (),
+    reread: Collection[str] = (),
+) -> Change:
     """`items` are redacted. Those marked `likely` become suggestions, in place of what their sources gave before.
 
     One of the `remarks` is suggested only if it overturns a standing line, which then shows the conflict.
+    `reread` are the sources that an AI has just read from the start.
     """
     was_active, was_suggested = {item.id for item in project.active}, {item.id for item in project.suggestions}
     for source in sources:
@@ -70,10 +77,12 @@ def take_in(project: Project, items: Sequence[Item], sources: Sequence[Source], 
             project.sources[source.id] = source
     incoming = sorted(_prepared(items, set(project.forgotten)), key=project.order_of)
     sure = [item for item in incoming if not item.likely]
+    outdated = _outdated(project, incoming, reread)
+    project.erase({item.id for item in outdated})
     for item in sure:
         _admit(project, item)
     _adopt_supersessions(project, sure)
-    offered = [item for item in incoming if item.likely]
+    offered = [*outdated, *(item for item in incoming if item.likely)]
     offered += [item for item in _prepared(remarks, set(project.forgotten)) if _overturns(project, item)]
     _suggest(project, offered, {source.id for source in sources})
     return Change(
@@ -96,6 +105,18 @@ def _prepared(items: Sequence[Item], forgotten: set[str]) -> list[Item]:
         if item.id not in forgotten:
             latest[item.id] = item
     return list(latest.values())
+
+
+def _outdated(project: Project, incoming: list[Item], reread: Collection[str]) -> list[Item]:
+    """What an earlier summary said and the new one does not waits again, since the chat may have reversed it."""
+    repeated = {item.id for item in incoming}
+    return [
+        replace(item, likely=True)
+        for item in project.active
+        if item.origin == "model"
+        and item.source in reread
+        and not (item.id in repeated or item.confirmed or item.pinned)
+    ]
 
 
 def _admit(project: Project, item: Item) -> None:

@@ -14,12 +14,14 @@ from toffee_app.memory import store
 from toffee_app.memory.conflicts import conflicts
 from toffee_app.memory.lines import conflict_note, provenance, statement
 from toffee_app.memory.store import PROFILE, Project, Stored
+from toffee_app.memory.wording import says
 from toffee_app.system.agent_folders import up_to_git_root
 
 DEFAULT_BUDGET = 1500
 
 _WORTH = {"preference": 1.0, "decision": 0.9, "fact": 0.8, "goal": 0.6, "code": 1.2}
 _OTHER_WORTH = 0.5
+_FOOTING_WORTH = 2.0  # where the project runs and at what scale, which is often in its oldest line
 _OLDEST_SHARE = 0.6
 _LINE_TOKENS = 15  # of a date and a source
 # The share of its worth that an item keeps when it has nothing to do with the task. Preferences bear on any task.
@@ -150,12 +152,17 @@ def _scored(project: Project) -> list[Item]:
             item,
             source="",
             turns=[],
-            score=_WORTH.get(item.kind, _OTHER_WORTH)
+            score=_worth(item)
             * (_OLDEST_SHARE + (1 - _OLDEST_SHARE) * position / len(items))
             / (count_tokens(statement(item)) + _LINE_TOKENS) ** 0.5,
         )
         for position, item in enumerate(items, 1)
     ]
+
+
+def _worth(item: Item) -> float:
+    is_footing = item.kind == "fact" and says(item.text, "footing")
+    return _FOOTING_WORTH if is_footing else _WORTH.get(item.kind, _OTHER_WORTH)
 
 
 def _relevance(items: Sequence[Item], task: str) -> list[float]:

@@ -16,9 +16,11 @@ from pipeline.text.cues import lexicon_for
 from toffee_app.memory.schemas import schemas_in
 from toffee_app.memory.standing import own_sentences, standing_statements
 from toffee_app.memory.wording import says
+from toffee_app.memory.written import fate_of
 
 _LASTING_KINDS = ("goal", "decision", "preference", "fact", "dead_end")
 _SUGGESTIONS, _UNPROMISING = 6, 2  # from one conversation, and how many of those on the engine's word alone
+_WRITTEN_SUGGESTIONS = 12  # and of the lines that an AI wrote about it
 _LEAST_TERMS, _LEAST_GOAL_TERMS = 2, 4
 _KIND_RANKS = {"decision": 1, "fact": 2}  # a sentence that is offered as several kinds is kept as the lowest
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
@@ -72,7 +74,10 @@ def _lasting(item: Item, said: Sequence[Item]) -> Iterator[Item]:
     elif is_vouched:
         yield replace(item, likely=False, confirmed=True)
     elif item.kind in _LASTING_KINDS and len(item.text) <= _MOST_CHARS:
-        if _is_sure(item):
+        if item.origin == "model":
+            if (fate := fate_of(item, said)) != "left":
+                yield replace(item, likely=fate == "suggested")
+        elif _is_sure(item):
             yield replace(item)
         elif _may_last(item):
             yield replace(item, likely=True)
@@ -92,8 +97,6 @@ def _is_sure(item: Item) -> bool:
     # A conversation's goal is a task, and a finished task reads as an order to the next agent.
     if item.likely or item.unsupported or item.kind == "goal":
         return False
-    if item.origin == "model":
-        return not says(item.text, "role")
     if item.origin != "user" or item.kind == "dead_end" or not _terms(item) or len(item.text) > _MOST_SURE_CHARS:
         return False
     if says(item.text, "passing", "role", "dangling", "unsettled", "trouble", "order", "tweak", "condition"):
@@ -106,8 +109,8 @@ def _is_sure(item: Item) -> bool:
 def _may_last(item: Item) -> bool:
     if says(item.text, "role"):
         return False
-    if item.origin in ("model", "carried"):
-        return item.kind != "fact" or item.origin == "model" or says(item.text, "setup", "constraint")
+    if item.origin == "carried":
+        return item.kind != "fact" or says(item.text, "setup", "constraint")
     if item.kind == "dead_end" or item.origin in ("pasted", "tool") or not _terms(item) or says(item.text, "passing"):
         return False
     if item.kind == "goal":
@@ -138,12 +141,13 @@ def _best_suggestions(suggestions: list[Item]) -> list[Item]:
     """A few from each conversation, a sentence once, and only the first goal: a later one is mostly a step of it."""
     by_source: dict[str, list[Item]] = defaultdict(list)
     for item in sorted(suggestions, key=lambda item: (-_promise(item), _KIND_RANKS.get(item.kind, 0), -item.score)):
-        if item.kind == "code" or not overlaps(item, by_source[item.source]):
+        if item.kind == "code" or item.origin == "model" or not overlaps(item, by_source[item.source]):
             by_source[item.source].append(item)
     best = []
     for items in by_source.values():
         best += sorted((item for item in items if item.kind == "goal"), key=lambda item: item.turns[:1])[:1]
-        others = [item for item in items if item.kind != "goal"]
+        best += [item for item in items if item.kind != "goal" and item.origin == "model"][:_WRITTEN_SUGGESTIONS]
+        others = [item for item in items if item.kind != "goal" and item.origin != "model"]
         best += [item for at, item in enumerate(others[:_SUGGESTIONS]) if at < _UNPROMISING or _promise(item) > 0]
     return best
 
