@@ -1,6 +1,7 @@
 """A message's HTML as Markdown, without the page's buttons, labels and duplicate formulas."""
 
 import re
+from functools import lru_cache
 
 from html_to_markdown import ConversionOptions, convert
 from lxml import etree
@@ -21,9 +22,9 @@ _LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 _LANGUAGE_LABEL = re.compile(r"[A-Za-z][\w+#-]{0,19}")
 _BLOCKS = frozenset({"p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"})
 # lxml's parser lets these in, but then refuses the text that holds them when it is moved.
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-    r"|&#0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?|&#[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]);?"
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*+(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
 )
 _TOO_DEEP = etree.XPath(f"boolean({'/'.join('*' * limits.PAGE_DEPTH)})")
 _REINDENTED = re.compile(r"\n[ \t]{2}")
@@ -33,8 +34,9 @@ def parse(markup: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if markup.count("<") > limits.PAGE_TAGS:
         raise ParseError(f"has over {limits.PAGE_TAGS:,} HTML tags, the limit for one page. Copy the chat's text.")
-    markup = _CONTROL.sub("", markup)
-    root = etree.fromstring(markup.encode(errors="replace"), parser) if markup.strip() else None
+    markup = _CONTROL_REFERENCE.sub("", markup).replace("\ufffe", "").replace("\uffff", "")
+    encoded = markup.encode(errors="replace").translate(None, _CONTROL_BYTES)
+    root = etree.fromstring(encoded, parser) if encoded.strip() else None
     if root is None:
         return etree.Element("html")
     if _TOO_DEEP(root):  # the parser and the converter would each drop what lies deeper, without a word
@@ -93,21 +95,26 @@ def _empty(element: Element) -> None:
 
 def tidied(root: Element) -> Element:
     """Leaves the words, each formula once and plain code blocks. `markdown_in` and `typed_in` expect this."""
+    etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for element in list(root.iterdescendants()):
         if not element.attrib:
             continue
         marks = f"{element.get('class', '')} {element.get('data-testid', '')}"
-        if _FURNITURE.search(marks):
+        if _is_furniture(marks):
             _empty(element)
         elif tex := element.get("data-math") or ("katex" in marks and _tex_in(element)):
             dollars = "$$" if "katex-display" in marks or "math-block" in marks else "$"
             _empty(element)
             element.text = f"{dollars}{tex.strip()}{dollars}"
-    etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for block in list(root.iter("pre")):
         if next(block.iterancestors("pre"), None) is None:
             _plain_code_block(block)
     return root
+
+
+@lru_cache(maxsize=1024)  # a page repeats a few long lists of classes
+def _is_furniture(marks: str) -> bool:
+    return bool(_FURNITURE.search(marks))
 
 
 def _join_wrapped_lines(root: Element) -> None:

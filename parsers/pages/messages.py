@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import starmap
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup, Tag
@@ -18,7 +20,9 @@ _ROLE_CLASS = re.compile(
     r"(?:[-_]{1,2}(?:chat|message|msg|turn|bubble|row|prompt|query|response))*+"
 )
 _WORDS_CLASS = re.compile("(?:message|msg)[-_](?:content|body|text)|content|markdown")
-_NAME = re.compile(r'class~="([^"]*)"|"[^"]*"|([\w-]+)')  # of a class, a tag or an attribute, in a selector
+_SELECTOR_PART = re.compile(
+    r'\[(?P<attribute>[\w-]+)(?:\W?="(?P<value>[^"]*)"(?=\]))?[^\]]*\]|\.(?P<class>[\w-]+)|:[\w-]+|(?P<tag>[\w-]+)'
+)
 
 
 class Message(NamedTuple):
@@ -35,10 +39,8 @@ class Frame:
 
     def __init__(self, root: Element, shape: Shape) -> None:
         selectors = f"{shape.user} {shape.assistant} {shape.words} {shape.shell} {shape.elsewhere}"
-        names = {quoted or bare for quoted, bare in _NAME.findall(selectors)}
-        names -= {"", "class"}
         elements = list(root.iter())
-        named = [each for each in elements if not names.isdisjoint((each.tag, *each.keys(), *_classes(each)))]
+        named = _named(elements, selectors)
         wanted = {*named, *(each.getparent() for each in named if ">" in selectors)}
         self._soup = BeautifulSoup("", "lxml")
         tags: dict[Element, Tag] = {}
@@ -70,6 +72,26 @@ def _messages(
         Message(speaker, element, list(_outermost(element, holds_words)))
         for element in _outermost(root, speaker_of)
         if (speaker := speaker_of(element))
+    ]
+
+
+def _named(elements: list[Element], selectors: str) -> list[Element]:
+    """At least those that have a tag, a class or an attribute's value that the selectors name."""
+    parts = _SELECTOR_PART.findall(selectors)
+    tags = {tag for *_, tag in parts}
+    sought = {(name or "class", value or class_name) for name, value, class_name, _ in parts if name or class_name}
+    keys = {key for key, _ in sought} - {"class"}
+
+    @cache  # a page repeats a few long lists of classes
+    def is_sought(key: str, value: str) -> bool:
+        return any(key == name and part in value for name, part in sought)
+
+    return [
+        each
+        for each in elements
+        if each.tag in tags
+        or is_sought("class", each.get("class", ""))
+        or (not keys.isdisjoint(each.keys()) and any(starmap(is_sought, each.items())))
     ]
 
 
