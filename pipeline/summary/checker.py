@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from bundles.model import Item, Kind, Passage
-from pipeline.draft import Draft
+from pipeline.draft import Draft, Unit
 from pipeline.stages.decisions.links import links
 from pipeline.summary.decisions import read_decision, says_taken_up, spell_out_grounds
 from pipeline.summary.statements import Statement
@@ -86,19 +86,28 @@ class Checker:
         names_only_its_own = share(names, "assistant") and not share(names, "user", "pasted", "carried")
         offers = [span for span in spans if span.speaker == "assistant"]
         is_doubtful = item.kind == "decision" and not quoted and offers and (is_unsaid or names_only_its_own)
-        if is_doubtful and not says_taken_up(item.text) and not self._is_taken_up(offers):
+        if is_doubtful and not says_taken_up(item.text) and not self._is_taken_up(item.text, offers):
             if all(span.passage.turn > self._last_word for span in offers):
                 item.kind, item.note = "fact", ONLY_SUGGESTED
+            elif self._support.is_left_at(names, max(span.passage.turn for span in offers)):
+                item.kind, item.note = "fact", FROM_ANSWER
             else:
                 item.role = "suggestion"
 
-    def _is_taken_up(self, spans: list[Span]) -> bool:
-        """Whether the person's next message after one of these picks something or agrees."""
-        turns = {span.passage.turn for span in spans}
-        replies = (
-            unit
+    def _is_taken_up(self, claim: str, spans: list[Span]) -> bool:
+        """Whether the person's next message after one of these agrees or picks, and not just to something else."""
+        turns, terms = {span.passage.turn for span in spans}, self._draft.lexicon.terms(claim)
+        return any(
+            self._agrees(reply, terms, earlier.answer)
             for earlier, later in pairwise(self._draft.exchanges)
             if any(unit.turn in turns for unit in earlier.answer)
-            for unit in later.said
+            for reply in later.said
         )
-        return any(unit.cues & _ASSENT or unit in links(self._draft).picks for unit in replies)
+
+    def _agrees(self, reply: Unit, claimed: frozenset[str], answer: Sequence[Unit]) -> bool:
+        found = links(self._draft)
+        if reply in found.picks:
+            return any(unit.terms & claimed for unit in (reply, *found.answered[reply]))
+        offered = self._draft.lexicon.terms(" ".join(names_in(unit.text) for unit in answer if unit.is_prose))
+        names_another = reply.terms & offered and not reply.terms & claimed
+        return bool(reply.cues & _ASSENT and not names_another)

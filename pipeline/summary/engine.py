@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -26,6 +27,7 @@ MAX_BYTES = 4 * MAX_CHARS
 RETYPED = "retyped, and not all found in the chat"
 CHANGED = "The summary retyped it with changes, which were left out."
 _TOO_LONG = f"The summary has over {MAX_CHARS:,} characters. Is it the conversation itself?"
+_BUNDLE_FILE = re.compile(r'\s*\{\s*"format":\s*"toffee')
 _INLINE_LINES = 3
 _INLINE_CHARS = 300
 _EXTRACT_RATIO = 8
@@ -44,7 +46,7 @@ class Summary:
         self.text = without_request(text)
         if not self.text.strip():
             raise PipelineError("That is the request, not its answer. Paste it into the old chat, and copy the reply.")
-        if any(not text[: pasted.start].strip() for pasted in find_bundles(text)):
+        if any(not text[: pasted.start].strip() for pasted in find_bundles(text)) or _BUNDLE_FILE.match(text):
             raise PipelineError("That is a hand-off, not a summary. Copy the old chat's reply to the request.")
 
     @classmethod
@@ -163,4 +165,5 @@ def _block_of(statement: Statement) -> Line | None:
 
 def _introduces(statement: Statement, block: Statement) -> bool:
     """It ends in a colon, or is a label such as a file's name."""
-    return statement.topic == block.topic and not statement.text.endswith((".", "。", "!", "?"))
+    is_same_section = (statement.kind, statement.topic) == (block.kind, block.topic)
+    return is_same_section and not statement.text.endswith((".", "。", "!", "?"))

@@ -9,6 +9,7 @@ from typing import Literal
 from parsers.fences import code_blocks
 from pipeline.draft import Unit
 from pipeline.stages.parse.units import split_turn
+from pipeline.summary.markup import without_markup
 from pipeline.summary.vocabulary import is_bare_heading, is_only, kind_of, pattern, says
 from pipeline.text.words import words_of
 
@@ -23,6 +24,8 @@ _BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫●○■‣⁃·・–][ \t]*|[
 _UNDERLINED = re.compile(r"^(\w[^\n]{0,60})\n={3,}$", re.MULTILINE)
 _TABBED_ROWS = re.compile(r"(?:^\S[^\n\t]*(?:\t[^\n\t]*)+\n){2,}", re.MULTILINE)
 _CODE_LABEL = re.compile(r"^[\w+#-]{1,12}\n+(?=Copy(?: code|Edit|\nEdit)?\n)", re.MULTILINE)
+_KEY = re.compile(r"^[a-z]+(?:_[a-z]+)+(?=:)", re.MULTILINE)
+_DECORATED = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _SENTENCE_END = re.compile(r"[.!?。！？;,]$")
 
@@ -49,15 +52,17 @@ class Line:
 
 
 def lines_of(summary: str) -> list[Line]:
-    text = _as_markdown(_unwrapped(textwrap.dedent(summary)))
+    text = _as_markdown(_unwrapped(without_markup(textwrap.dedent(summary))))
     paragraphs = groupby(split_turn(text, 0, "assistant", 0, len(text)), lambda unit: unit.paragraph)
     grouped = [list(units) for _, units in paragraphs]
     heads = {units[0].lead for units in grouped if units[0].form == "row"}  # their words go with every row
     found = (_line(text, units) for units in grouped if units[0].form != "row" or units[0] not in heads)
     lines = [line for line in found if line and not is_only("page", line.text)]
-    lines = _without_courtesies(lines)
+    lines = _without_courtesies(_without_language_labels(lines))
     if not any(line.form == "heading" and kind_of(line.text) for line in lines):
+        _mark_outline_headings(lines)
         _mark_plain_headings(lines)
+        _mark_decorated_headings(lines)
     return lines
 
 
@@ -84,13 +89,29 @@ def _as_markdown(summary: str) -> str:
     def converted(prose: str) -> str:
         prose = _CODE_LABEL.sub("", prose)
         prose = _UNDERLINED.sub(r"## \1", _BULLET.sub(r"\1- ", re.sub(r"(?m)^([ \t]*\d+[.)])\t", r"\1 ", prose)))
-        return _TABBED_ROWS.sub(table, prose)
+        return _TABBED_ROWS.sub(table, _KEY.sub(_as_words, prose))
 
     parts, position = [], 0
     for block in code_blocks(summary):
         parts += [converted(summary[position : block.start]), summary[block.start : block.end]]
         position = block.end
     return "".join([*parts, converted(f"{summary[position:]}\n")])
+
+
+def _as_words(key: re.Match[str]) -> str:
+    """A heading written as a YAML key, such as "next_steps:"."""
+    words = key[0].replace("_", " ")
+    return words if is_bare_heading(words) else key[0]
+
+
+def _without_language_labels(lines: list[Line]) -> list[Line]:
+    """A copy of the page has a block's language on the line above it."""
+    labels = set()
+    for line, following in pairwise(lines):
+        if following.form == "block" and not (following.fenced or line.marker) and is_only("language", line.text):
+            following.language = line.text.lower()
+            labels.add(line)
+    return [line for line in lines if line not in labels]
 
 
 def _line(text: str, units: list[Unit]) -> Line | None:
@@ -118,23 +139,47 @@ def _row(head: str, row: str) -> str:
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in filled)
 
 
+def _mark_outline_headings(lines: list[Line]) -> None:
+    """In an outline such as "1. Goal:", "2. Next steps:", the top level holds the headings."""
+    tops = [(line, after) for line, after in pairwise(lines) if line.marker.isdigit() and line.depth == 1]
+    labels = [line for line, after in tops if (after.depth > 1 or not after.marker) and _is_heading_like(line)]
+    has_others = any(not line.marker and is_bare_heading(_bare(line)) for line in lines if _is_heading_like(line))
+    if len(labels) * 2 > len(tops) and any(kind_of(line.text) for line in labels) and not has_others:
+        for line in labels:
+            line.form, line.depth = "heading", 2
+
+
+def _mark_decorated_headings(lines: list[Line]) -> None:
+    """Where the known headings open with an emoji, so do the others, unlike the lines beside them."""
+    if sum(line.form == "heading" and bool(_DECORATED.match(line.text)) for line in lines) < 2:
+        return
+    for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
+        is_alone = [bool(_DECORATED.match(each.text)) for each in (before, line, after)] == [False, True, False]
+        if is_alone and not line.marker and _is_heading_like(line):
+            line.form, line.depth = "heading", 2
+
+
+def _is_heading_like(line: Line) -> bool:
+    text = _bare(line)
+    is_short = len(text) <= _HEADING_CHARS and len(words_of(text)) <= _HEADING_WORDS
+    is_plain = line.form == "text" and not (line.is_row or line.quoted)
+    return is_plain and is_short and not re.search(r"[.!?。！？;,]$|[:：=]", text)
+
+
+def _bare(line: Line) -> str:
+    return re.sub(r"\s*[(（].*[)）]$", "", line.text.rstrip(":： "))
+
+
 def _mark_plain_headings(lines: list[Line]) -> None:
     """Copied from the rendered page, a heading is a short line that stands out from those around it."""
     long = [line for line in lines if line.form == "text" and len(words_of(line.text)) > _TITLE_WORDS]
     most_end = sum(bool(_SENTENCE_END.search(line.text.rstrip(')"”'))) for line in long) * 2 > len(long)
     most_adjoin = sum(not line.spaced for line in long) * 2 > len(long)
     for line, following in pairwise(lines):
-        text = re.sub(r"\s*[(（].*[)）]$", "", line.text.rstrip(":： "))
-        if line.form != "text" or line.is_row or line.quoted or line.marker in ("-", "*", "+"):
-            continue
-        if (
-            len(text) > _HEADING_CHARS
-            or len(words_of(text)) > _HEADING_WORDS
-            or re.search(r"[.!?。！？;,]$|[:：=]", text)
-        ):
+        if line.marker in ("-", "*", "+") or not _is_heading_like(line):
             continue
         stands_out = following.marker or (line.spaced and most_adjoin) or (most_end and not line.leads)
-        if is_bare_heading(text) or (stands_out and not line.marker and not line.depth):
+        if is_bare_heading(_bare(line)) or (stands_out and not line.marker and not line.depth):
             line.form, line.depth = "heading", 2
 
 

@@ -69,6 +69,11 @@ class Support:
         )
         return sum(held) / (sum(weights.values()) or 1)
 
+    def is_left_at(self, names: str, turn: int) -> bool:
+        """Whether the conversation has some of these names, and no turn after that one has any."""
+        holders = [self._holders[term] for term in self._lexicon.terms(names) if term in self._holders]
+        return bool(holders) and all(self._spans[numbers[-1]].passage.turn <= turn for numbers in holders)
+
     def _weights(self, statement: str) -> dict[str, float]:
         """A term that the conversation lacks is mostly rewording, and weighs like a common one."""
         terms = sorted(self._lexicon.terms(statement) - self._narration)

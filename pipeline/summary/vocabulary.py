@@ -11,7 +11,7 @@ from pipeline.text.words import HANGUL, UNSPACED
 
 Words = Literal[
     "fact", "filler", "not_standing", "options", "undecided", "suggested", "adopted", "rejected", "reason", "empty",
-    "summary", "presents", "courtesy", "page",
+    "summary", "presents", "courtesy", "page", "language",
 ]  # fmt: skip
 
 

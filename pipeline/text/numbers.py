@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pipeline.text.spelt import spelt_numbers
+
 LIST_NUMBER = re.compile(r"^[ \t>#*]*(\d{1,2})[.)](?=\s)", re.MULTILINE)
 # Such as a hash or a colour, whose digits are no quantity.
 CODE = re.compile(r"\b(?=[\da-f]{6})(?=\d*[a-f])(?=[a-f]*\d)[\da-f]+\b|\b0x[\da-f]+\b", re.IGNORECASE | re.ASCII)
@@ -28,6 +30,8 @@ _ROUGHLY = re.compile(r"(?:[~≈约約]|\b(?:about|around|roughly|nearly|approx\
 _PRODUCT = re.compile(r"([A-Z][A-Za-z]+|version) v?$")
 _VERSION = re.compile(r"\b([a-z]{2,30})[ @=-]{0,2}v?(\d{1,4})\.\d")
 _PADDED = re.compile(r"(?:(?<=\d[-/.:])|(?<![\d.])(?=0\d[-/.:]\d))0([1-9])(?!\d)")  # in a date or a time
+_COUNTED = re.compile(r"(?<![\w.,:])\d+[ -]([a-z]{3,})")
+_DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
 _LOOK_BACK = 24
 
 
@@ -44,13 +48,22 @@ class Numbers:
         self._forms.update(re.sub(r"\D", "", number) for number in _SPACED.findall(counted))
         self._forms.update(map(_time, _CLOCK.finditer(counted)))
         self._forms.update(_PADDED.findall(counted))
+        self._forms.update(str(value) for _, value in spelt_numbers(counted))
+        self._counted = set(_COUNTED.findall(counted))
         self._decimals = {float(number) for number in written if re.fullmatch(r"\d{1,9}\.\d+", number)}
         self._percentages = {float(number) for number in re.findall(r"(?<![\d.])(\d{1,9}\.\d+) ?%", counted)}
         self._versions = set(_VERSION.findall(counted))
 
     def lacking(self, claim: str) -> list[str]:
         claim = _SPACED.sub(self._closed_up, CODE.sub(" ", claim))
-        return [number[0] for number in _NUMBER.finditer(claim) if not self._has(number)]
+        return [*(number[0] for number in _NUMBER.finditer(claim) if not self._has(number)), *self._miscounts(claim)]
+
+    def _miscounts(self, claim: str) -> Iterator[str]:
+        """A number in words is mostly the AI's own count, unless the text gives a figure for the same thing."""
+        for words, value in spelt_numbers(claim.lower()):
+            thing = re.match(r"[ -]([a-z]+)", words.string[words.end() :])
+            if value > 2 and thing and thing[1] in self._counted and str(value) not in self._forms:
+                yield words[0]
 
     def _closed_up(self, spaced: re.Match[str]) -> str:
         digits = re.sub(r"\D", "", spaced[0])
@@ -64,6 +77,10 @@ class Numbers:
             forms.add(_scaled(scaled))
         if time := _CLOCK.match(onward):
             forms.add(_time(time))
+        if time := _DOTTED_TIME.fullmatch(written):
+            forms.add(f"{int(time[1])}:{time[2]}")
+        if onward.startswith(f"{written}%") and written.isdigit() and len(written) < 3:
+            forms.add(f"{int(written) / 100}")
         if not forms.isdisjoint(self._forms):
             return True
         is_in_range = re.search(r"\d[–-]$", before) or re.match(r"\d+[–-]\d", onward)

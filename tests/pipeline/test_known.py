@@ -27,6 +27,20 @@ def lacking(said, claim):
         ("Я живу в Москве и это хорошо", "Он не был в городе Москва"),
         ("the sky", "Untested. Unify it, and ALWAYS check. Current Main Choice: none"),
         ("Wir nehmen Redis", "Ich nehme Redis als Speicher, weil es nicht so schwer ist"),
+        ("بودجه ۴۵۰۰ است و 14 نفر", "4,500 for ١٤ people"),
+        ("预算两万元，三十五个人", "预算20000元，35人"),
+        ("fifteen vans, forty-five staff, two hundred and ten bikes", "15 vans, 45 staff, 210 bikes"),
+        ("12 bikes and some vans", "Twelve bikes and four vans"),
+        ("open at 7:30 on Saturday, margin 0.15", "Opens 7.30 on Sat, at 15%"),
+        ("it runs on k8s, in ts", "It is TypeScript on Kubernetes"),
+        ("due on the 31st of may", "Due 31 May"),
+        ("place the electrocardiogram leads", "Place the ECG leads"),
+        ("switch on WAL", "It uses Write-Ahead Logging"),
+        ("the sky", "2. Key Technical Concepts: none. Subplots remain."),
+        (
+            "Mam piekarnię w Gdańsku i chcę sklep internetowy, więc użyjmy do tego Flaska.",
+            "Wybrano Flask. Trzeba napisać testy. Klient czeka.",
+        ),
     ],
 )
 def test_rewording_is_not_flagged(said, claim):
@@ -48,6 +62,12 @@ def test_rewording_is_not_flagged(said, claim):
         ("数据库改用PostgreSQL吧", "数据库用MySQL", ["MySQL"]),
         ("도구를 씁니다", "AI는 Calibre를 추천했다", ["Calibre"]),
         ("Wir nehmen Redis", "Ich nehme Redis als Speicher, und nicht Kafka", ["Kafka"]),
+        ("Wir nehmen Redis", "Ich nehme Redis, und Peter ist nicht dabei", ["Peter"]),
+        ("the till", "Stripe takes the cards", ["Stripe"]),
+        ("عدد 12", "عدد ١٧", ["17"]),
+        ("we have 3 ovens", "There are five ovens", ["five"]),
+        ("you may start by 14 March", "Start by 14 May", ["May"]),
+        ("place the electrocardiogram leads", "Place the EEG leads on the ECG table", ["EEG", "ECG"]),
     ],
 )
 def test_a_name_or_number_of_its_own_is(said, claim, invented):

@@ -203,6 +203,9 @@ def _review_notes(review: Review) -> Iterator[str]:
         yield f"{counted(len(unmatched), 'review edit')} matched no item{f' ({examples})' if examples else ''}."
     if doubtful := {spot.value for view in review.views.values() for spot in view.doubtful}:
         yield f"{counted(len(doubtful), 'value')} that may be secret stayed in. The review lists them."
+    stated = [item for item in review.items if item.origin == "model" and item.kind != "code"]
+    if len(stated) > 2 and sum(bool(item.unsupported) and not item.turns for item in stated) * 2 > len(stated):
+        yield "Most of the summary has no source in this conversation. Is it of another one?"
     for item in sorted(review.items, key=lambda item: item.order):
         if item.unsupported and item.origin == "model":
             lacking, statement = ", ".join(item.unsupported), shortened(one_line(item.text), _QUOTED_CHARS)

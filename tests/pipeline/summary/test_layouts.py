@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import textwrap
 
@@ -38,7 +39,20 @@ KINDS = [
     ("open", "Where should the shop be hosted?"),
 ]
 RENDERED = re.sub(r"(?m)^(## |- )", "", SUMMARY)
+SECTIONS = dict(re.findall(r"## (.*)\n- (.*)", SUMMARY))
+KEYS = ["overall_goal", "preferences", "key_decisions", "facts", "what_failed", "open_questions"]
+FIELDS = dict(zip(KEYS, SECTIONS.values(), strict=True))
+OUTLINE = "".join(f"{at}. {name}:\n   - {text}\n\n" for at, (name, text) in enumerate(SECTIONS.items(), 1))
 LAYOUTS = {
+    "json": json.dumps({"summary": FIELDS}),
+    "fenced json": f"Here it is:\n```json\n{json.dumps({key: [text] for key, text in FIELDS.items()}, indent=2)}\n```",
+    "yaml": "".join(f"{key}:\n  - {text}\n" for key, text in FIELDS.items()),
+    "html": "".join(f"<h2>{name}</h2><ul><li>{text}</li></ul>" for name, text in SECTIONS.items()),
+    "outline": OUTLINE,
+    "after thinking": f"<analysis>\nLet me go through it.\n</analysis>\n\n<summary>\n{OUTLINE}</summary>",
+    "tags": "<state_snapshot>\n{}</state_snapshot>".format(
+        "".join(f"  <{key}>\n    {text}\n  </{key}>\n" for key, text in FIELDS.items())
+    ),
     "markdown": SUMMARY,
     "first level": SUMMARY.replace("## ", "# "),
     "bold": re.sub(r"## (.*)", r"**\1:**", SUMMARY),
@@ -86,6 +100,24 @@ def test_headings_in_other_words(summary, headings):
     for own, other in zip(ours, headings.split("|"), strict=True):
         summary = summary.replace(f"{own}\n", f"{other}\n")
     assert kinds(summary) == KINDS
+
+
+def test_an_unknown_heading_with_an_emoji_ends_the_decisions():
+    summary = "🎯 Goal\nA bicycle shop\n✅ Decisions\nUse Postgres\n🔧 Workshop\nBikes leave from Leiden"
+    assert [item.kind for item in read(summary)] == ["goal", "decision", "fact"]
+
+
+def test_a_copied_blocks_language_is_no_statement():
+    summary = f"Goal\nA bicycle shop\nLatest code\npython\n{LATEST}"
+    assert (kinds(summary), [work.text for work in works(summary)]) == ([("goal", "A bicycle shop")], [LATEST])
+
+
+def test_json_keeps_nested_values_and_code():
+    decision = {"choice": "Use Postgres", "rejected": "MongoDB"}
+    summary = json.dumps({"decisions": [decision], "facts": {"server": {"port": 8081}}, "latest_code": LATEST})
+    first, second = read(summary)
+    assert (first.rejected, second.text, second.unsupported) == (["MongoDB"], "server: port: 8081", ["8081"])
+    assert [work.text for work in works(summary)] == [LATEST]
 
 
 def test_an_unknown_plain_heading_ends_the_decisions():
@@ -164,10 +196,11 @@ def test_fences_inside_the_fence_around_the_whole():
         (b" \n", "empty"),
         (request().encode(), "the request, not its answer"),
         (printed(SUMMARY).encode(), "a hand-off, not a summary"),
+        (b'{"format": "toffee/1", "items": []}', "a hand-off, not a summary"),
         (b"caf\xe9 au lait", "Save it again as UTF-8"),
         (b"a" * (MAX_CHARS + 1), "conversation itself"),
     ],
-    ids=["empty", "request", "hand-off", "encoding", "long"],
+    ids=["empty", "request", "hand-off", "bundle", "encoding", "long"],
 )
 def test_what_is_no_summary_is_refused_with_its_cause(data, message):
     with pytest.raises(PipelineError, match=message):

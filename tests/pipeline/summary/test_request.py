@@ -52,3 +52,10 @@ def test_from_the_request_to_the_hand_off_on_the_command_line(toffee, tmp_path):
     packed = toffee("pack", source, "--summary", "-", stdin=f"{GOAL}\n{OPEN}")
     assert "(not in the chat: Vercel) Hosting on Vercel." in packed.stdout
     assert 'Not in the conversation: Vercel (in "Hosting on Vercel.")' in packed.stderr
+
+
+def test_the_summary_of_another_chat_is_pointed_out(caplog):
+    pack(chat(*MESSAGES), summary=f"{GOAL}\n{OPEN}\n- Is Caddy needed?")
+    assert "another one" not in caplog.text
+    pack(chat(*MESSAGES), summary="- We fly to Lisbon.\n- Rooms cost 90 euros.\n- Ask Okafor.")
+    assert "another one" in caplog.text
