@@ -116,7 +116,10 @@ class Importer:
         if not batch:
             return
         with transcripts.writing(self._database) as writer:
-            outcomes = [versions.take_in(writer, conversation) for conversation in batch]
+            outcomes, read = [], set(self.report.ids)
+            for conversation in batch:
+                outcomes.append(versions.take_in(writer, conversation, read))
+                read.update(outcomes[-1][1])
         for outcome, ids in outcomes:
             setattr(self.report, outcome, getattr(self.report, outcome) + 1)
             self.report.ids += ids

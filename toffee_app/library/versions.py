@@ -1,6 +1,7 @@
 """What to do when an export holds a conversation that the library already has."""
 
 import sqlite3
+from collections.abc import Container
 from typing import Literal
 
 from msgspec.structs import replace
@@ -11,8 +12,12 @@ from toffee_app.library import copies, regroup, transcripts
 Outcome = Literal["added", "updated", "unchanged"]
 
 
-def take_in(writer: transcripts.Writer, incoming: Conversation) -> tuple[Outcome, list[str]]:
-    """Returns what happened, and the ids under which the library now holds the conversation."""
+def take_in(writer: transcripts.Writer, incoming: Conversation, read: Container[str]) -> tuple[Outcome, list[str]]:
+    """Returns what happened, and the ids under which the library now holds the conversation.
+
+    `read` are the ids that this import has met. A folder may hold two exports, and the second copy of a conversation
+    then comes with "-2" after its id.
+    """
     if _is_stored(writer.connection, incoming):
         return "unchanged", [incoming.id]
     if regroup.was_regrouped(writer.connection, incoming):
@@ -22,7 +27,8 @@ def take_in(writer: transcripts.Writer, incoming: Conversation) -> tuple[Outcome
         "SELECT id FROM conversations WHERE origin = ?1 OR id = ?1 ORDER BY rowid", (incoming.id,)
     )
     taken = [conversation_id for (conversation_id,) in rows]
-    for conversation_id in taken:
+    first, _, number = incoming.id.rpartition("-")
+    for conversation_id in [*taken, *([first] if number.isdigit() and first in read else [])]:
         stored = transcripts.load(writer.connection, conversation_id)
         # Project instructions come in another file of the export, which may not have been given this time.
         candidate = replace(incoming, id=conversation_id, instructions=incoming.instructions or stored.instructions)

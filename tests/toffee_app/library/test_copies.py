@@ -1,11 +1,12 @@
 """Import never overwrites a different conversation, and never doubles the same one."""
 
+import json
 from itertools import permutations
 
 import pytest
 
 from tests.chats import chat
-from tests.toffee_app.library.exports import contents, gemini, hits
+from tests.toffee_app.library.exports import contents, gemini, hits, write_export
 from toffee_app.handoff.sources import select
 from toffee_app.library.edits import Anchor, Edit
 
@@ -98,3 +99,14 @@ def test_what_is_missing_or_cut_off_is_stored(library):
     conversation.turns[1].cut_off = "usage limit"
     library.add([conversation])
     assert library.get("chat") == conversation
+
+
+def test_two_exports_in_one_folder_give_each_conversation_once(library, tmp_path):
+    (folder := tmp_path / "exports").mkdir()
+    newer = json.loads(write_export(folder / "april.json", 2).read_text())
+    newer[0]["chat_messages"].append({"uuid": "later", "sender": "human", "text": "And then?"})
+    newer[1]["chat_messages"] = [{"uuid": "1", "sender": "human", "text": "Another chat with that id"}]
+    (folder / "may.json").write_text(json.dumps(newer))
+    for _ in range(2):
+        library.add(folder)
+        assert {id: len(turns) for id, turns in contents(library).items()} == {"chat-0": 5, "chat-1": 4, "chat-1-2": 1}
