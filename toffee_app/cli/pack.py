@@ -113,7 +113,7 @@ def pack_command(
     given = [*sources, *_unnamed_sources(paste, sample, last, downloaded, whole_sample=bool(names))]
     try:
         for path in outputs:
-            refuse_overwriting(path, [*given, summary])
+            refuse_overwriting(path, [*given, summary], adds=path is into)
     except ToffeeError as error:
         raise click.UsageError(str(error)) from None
     summary_text = read_summary(summary, paste_summary)
