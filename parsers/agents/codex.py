@@ -46,7 +46,7 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
             origin.skip("damaged record(s)")
     missing = []
     if headers and all(each.get("history_base") for each in headers):
-        origin.note("A Codex session's first turns are in an earlier rollout; `toffee pack --last` joins the files.")
+        origin.note("A Codex session's first turns are in an earlier rollout. Packing the latest session joins them.")
         missing.append("the first turns, which are in an earlier log")
     yield Conversation(
         string(header.get("id")),

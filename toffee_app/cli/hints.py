@@ -5,7 +5,7 @@ from toffee_app.errors import DamagedFeedback, SourceNotFound
 from toffee_app.library.catalogue import SeveralConversations
 
 _HINTS = {
-    UnknownKeyError: "`toffee inject BUNDLE --unverified` reads it; `toffee pack --passphrase` seals one.",
+    UnknownKeyError: "Those are `toffee inject BUNDLE --unverified` and `toffee pack --passphrase`.",
     SeveralConversations: "Name it with --conversation ID_OR_TITLE. `toffee read` lists them all.",
     SourceNotFound: "Or give the file that it was packed from with --source.",
     DamagedFeedback: "That is `toffee rate --reset`.",
