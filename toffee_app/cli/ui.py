@@ -27,12 +27,16 @@ def ui_command(source: str | None) -> None:
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)  # a busy worker hands the interpreter back to the screen sooner
     os.environ.setdefault("TEXTUAL_FPS", "120")  # a key's effects take several frames: the row, then what follows it
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's other threads would spin while the screen starts
+    gc.disable()  # what is imported lives for good, so looking through it for garbage is wasted, now and later
     import asyncio
 
     from toffee_app import settings
     from toffee_app.library.store import Library
     from toffee_app.tui.app import Opening, ToffeeApp
 
+    gc.freeze()
+    gc.enable()
     chosen = settings.load()
     opening: Opening = _piped() if source == "-" else None
     if source and not opening:

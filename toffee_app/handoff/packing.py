@@ -21,7 +21,6 @@ from toffee_app.errors import ToffeeError
 from toffee_app.handoff import whereabouts
 from toffee_app.handoff.outgoing import Handoff
 from toffee_app.handoff.rendering import checked_target
-from toffee_app.handoff.sources import Readable, select
 from toffee_app.handoff.transcript import transcript
 from toffee_app.handoff.turn_ranges import turn_range
 from toffee_app.library.location import library_exists
@@ -32,6 +31,7 @@ from toffee_app.system.plural import counted
 
 if TYPE_CHECKING:
     from pipeline.draft import Model
+    from toffee_app.handoff.sources import Readable
     from toffee_app.library.store import Library
 
 _READING_CHOICES = {"turns", "redact", "model", "summary", "weights"}
@@ -150,6 +150,8 @@ def pack(
     personal profile. `summary` is an AI's own summary, to check and complete. A `model`, such as "ollama:llama3.2",
     is called without asking.
     """
+    from toffee_app.handoff.sources import select  # with every parser, which a review of the library never needs
+
     if model and summary:
         raise ToffeeError("Give a summary or a model, not both.")
     if isinstance(model, str):

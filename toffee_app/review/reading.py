@@ -12,7 +12,6 @@ from parsers.model import Conversation
 from pipeline.draft import Draft, Model
 from pipeline.redacted import NO_CORRECTIONS, Redacted, redacted
 from pipeline.run import check_size, extract
-from pipeline.summary.engine import Summary
 from pipeline.summary.request import closing_summary
 from toffee_app.errors import ToffeeError
 from toffee_app.library.edits import Action, Edit
@@ -41,10 +40,17 @@ class Reading:
         return extract(
             view,
             turns=turns,
-            model=self.model or (Summary(summary) if summary else None),
+            model=self.model or (checked_summary(summary) if summary else None),
             weights=self.weights,
             sendable=lambda: Withheld(conversation, view, standing_drops(edits)).conversation(keep_places=True),
         )
+
+
+def checked_summary(text: str) -> Model:
+    """Refuses what is no summary. Few reviews have one, so its engine is loaded only now."""
+    from pipeline.summary.engine import Summary
+
+    return Summary(text)
 
 
 def outgoing(conversation: Conversation, library: Library | None) -> Conversation:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -30,6 +31,10 @@ class Reviewed:
     dismissed: set[str]
     unmatched: list[Edit]
     withheld: dict[str, Withheld]  # by source
+
+    @cached_property
+    def superseded(self) -> list[Item]:
+        return [item for item in self.by_id.values() if item.superseded_by]
 
 
 class Replay:

@@ -18,11 +18,10 @@ from parsers.model import Conversation
 from pipeline.merge import oldest_first
 from pipeline.redacted import Redacted
 from pipeline.stages.bundle import assemble
-from pipeline.summary.engine import Summary
 from toffee_app.errors import ToffeeError
 from toffee_app.library.edits import Action, Anchor, Edit
 from toffee_app.review import feedback
-from toffee_app.review.reading import Reading, current_text, saved_edits
+from toffee_app.review.reading import Reading, checked_summary, current_text, saved_edits
 from toffee_app.review.replay import Replay, made_id
 from toffee_app.review.withheld import standing_drops
 
@@ -136,7 +135,7 @@ class Review:
         """The decisions, or earlier versions of code, that the item superseded: the most recent first."""
         chain = [self.item(item_id)]
         for newer in chain:
-            chain += [old for old in self._state.by_id.values() if old.superseded_by == newer.id and old not in chain]
+            chain += [old for old in self._state.superseded if old.superseded_by == newer.id and old not in chain]
         return sorted(chain[1:], key=lambda old: (old.source != chain[0].source, -max(old.turns, default=0)))
 
     def conversation_of(self, item: Item) -> Conversation:
@@ -220,7 +219,7 @@ class Review:
         if len(self.drafts) > 1:
             raise ToffeeError("A summary belongs to one conversation, not to several.")
         if text.strip():
-            Summary(text)  # refuses what is no summary before it is saved
+            checked_summary(text)  # before it is saved
         self._reading = dataclasses.replace(self._reading, summary="", model=None)
         self._set("summary", text)
 

@@ -15,6 +15,7 @@ from textual import events
 from textual.app import SystemCommand
 from textual.binding import BindingType
 from textual.filter import LineFilter, NoColor
+from textual.reactive import Reactive
 from textual.screen import ModalScreen, Screen
 
 from toffee_app.handoff.bookmarklet import captures
@@ -42,6 +43,9 @@ _INDEXING_DELAY = 2  # seconds in which the screen that the person is waiting fo
 class ToffeeApp(Shell):
     TITLE = "Toffee"
     CSS_PATH = str(files("toffee_assets") / "toffee.tcss")
+    # As defaults, since assigning one has the stylesheet parsed again.
+    ansi_theme_dark = Reactive(theme.DARK_PALETTE, init=False)
+    ansi_theme_light = Reactive(theme.LIGHT_PALETTE, init=False)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("app.library", "1", "Library", "Browse your conversations"),
         key("app.search", "2", "Search", "Search everything that was said"),
@@ -60,7 +64,6 @@ class ToffeeApp(Shell):
         self._captured_until = time.time()
         self._notices = _Notices(self)
         self.animation_level = "none"
-        self.ansi_theme_dark, self.ansi_theme_light = theme.DARK_PALETTE, theme.LIGHT_PALETTE
         self.register_theme(theme.DARK)
         self.register_theme(theme.LIGHT)
         self.theme = self.settings.theme if self.settings.theme in self.available_themes else theme.DARK.name
