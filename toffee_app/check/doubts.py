@@ -11,6 +11,7 @@ from pipeline.text.words import share_within
 from toffee_app.check.sources import Chat
 from toffee_app.check.words import Wording
 
+_CHOOSING = {"accept", "adopt", "choose", "commit", "success"}
 _COMMON_SHARE = 0.3  # a term that more of the prompts use names the whole work, and no one subject
 _LEAST_COMMON = 3
 _MOST_SENTENCES = 2
@@ -38,9 +39,22 @@ def doubts(chat: Chat, items: Sequence[Item]) -> Iterator[Doubt]:
         subject = named - turned_down - common or named
         rivals = turned_down - named - common
         later = [exchange for exchange in exchanges if exchange.said and exchange.said[0].turn > max(item.turns)]
-        option, turning = _taken_up(chat, item, subject, later)
-        if reopening := turning or reopened_by(subject, rivals, later) or _left_behind(subject, later):
+        onward = [*_cited_in_passing(item, subject, exchanges), *later]
+        option, turning = _taken_up(chat, item, subject, onward)
+        if reopening := turning or reopened_by(subject, rivals, later) or _left_behind(subject, onward):
             yield Doubt(chat, item, *_telling_words(reopening, subject | rivals), "" if item.confirmed else option)
+
+
+def _cited_in_passing(decision: Item, subject: frozenset[str], exchanges: Sequence[Exchange]) -> list[Exchange]:
+    """An AI's statement cites the last turn that shares its words, which may be the one that reverses it."""
+    if decision.origin != "model":
+        return []
+    cited = [each for each in exchanges if each.said and each.said[0].turn == max(decision.turns)]
+    naming = [unit for each in cited for unit in each.said if share_within(subject, unit.terms) >= _NAMING_SHARE]
+    if not naming or any(unit.cues & _CHOOSING for unit in naming):
+        return []
+    earlier = (each for each in exchanges if each.number < cited[0].number)
+    return cited if any(share_within(subject, each.answer_terms) >= _NAMING_SHARE for each in earlier) else []
 
 
 def _taken_up(

@@ -78,6 +78,19 @@ def test_a_decision_that_is_only_reopened_is_a_doubt(checking, bundle, fields):
     assert (result.exit_code, "In doubt: 1 doubt" in result.stdout, "later: [4]" in result.stdout) == (0, True, True)
 
 
+@pytest.mark.parametrize(
+    ("stated", "doubts", "fails"),
+    [
+        ("Alder Lodge. REJECTED: Birch Manor.", 1, True),
+        ("The venue is Alder Lodge.", 1, False),
+        ("The venue is Birch Manor. REJECTED: Alder Lodge.", 0, False),
+    ],
+)
+def test_a_summarys_decision_may_cite_the_turn_that_reverses_it(source, stated, doubts, fails):
+    report = check(pack(source, summary=f"## Decisions\n- {stated}"), [source])
+    assert (len(report.doubts), bool(report.problems)) == (doubts, fails)
+
+
 def test_a_decision_that_stands_is_no_doubt(source, bundle):
     bundle.items.append(stale_decision(bundle, text="Birch Manor", rejected=["Alder Lodge"], turns=[4, 5]))
     report = check(bundle, [source])
