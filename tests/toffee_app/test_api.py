@@ -50,3 +50,8 @@ def test_render_refuses_an_unknown_target():
 
 def test_show_prints_the_json_that_read_does(used_home, toffee):
     assert toffee("show", "session", "--json").stdout == toffee("read", "session", "--json").stdout != ""
+
+
+def test_turns_of_the_wrong_type_get_advice():
+    with pytest.raises(TypeError, match="range or a slice"):
+        pack(io.BytesIO(b"You: hi\n\nAI: Hello."), turns=(0, 1))

@@ -1,5 +1,6 @@
 """Toffee's MCP tools. Their names, parameters and docstrings are what a model sees."""
 
+import os
 import time
 from collections.abc import Callable
 from functools import cached_property, wraps
@@ -79,7 +80,8 @@ class Tools:
         from toffee_app.keys import bundle_files
 
         if conversation.endswith(".toffee"):
-            return render(bundle_files.load(self._directory / conversation), "agents", budget)
+            path = self._directory / os.path.expanduser(conversation)  # noqa: PTH111 - Path's raises on "~5 ideas"
+            return render(bundle_files.load(path), "agents", budget)
         with packing.opened_library() as library:
             chosen = [from_library(conversation, library)]
             return packing.Packing(chosen, library, budget=budget, target="agents", emphasis=focus).handoff().text

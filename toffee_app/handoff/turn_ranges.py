@@ -25,6 +25,8 @@ def typed_turns(text: str) -> slice:
 def turn_range(conversations: Sequence[Conversation], turns: range | slice | None) -> range | None:
     if turns is None:
         return None
+    if not isinstance(turns, range | slice):
+        raise TypeError("Give the turns as a range or a slice, such as range(10, 30).")
     if len(conversations) > 1:
         raise ToffeeError("A range of turns applies to one conversation, not to several.")
     count = len(conversations[0].turns)

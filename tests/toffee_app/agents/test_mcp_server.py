@@ -42,6 +42,7 @@ def test_every_tool_through_the_real_client_over_stdio(project, toffee, toffee_h
         assert "PostgreSQL" in await call("get_bundle", conversation=hits[0]["conversation"])
         assert "PostgreSQL" in await call("get_bundle", conversation="shop.toffee")
         assert "changed" in await call("get_bundle", fails=True, conversation="changed.toffee")
+        assert "~" not in await call("get_bundle", fails=True, conversation="~/absent.toffee")
         assert "No conversation" in await call("get_bundle", fails=True, conversation="nothing like it")
 
         assert observation.id in await call("recall", query="build")
