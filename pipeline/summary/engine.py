@@ -17,6 +17,7 @@ from pipeline.errors import PipelineError
 from pipeline.stages.code.works import Work
 from pipeline.summary.checker import Checker
 from pipeline.summary.lines import Line, lines_of
+from pipeline.summary.markup import without_markup
 from pipeline.summary.originals import Match, Originals, pointer
 from pipeline.summary.request import without_request
 from pipeline.summary.statements import Statement, statements
@@ -60,7 +61,9 @@ class Summary:
             raise PipelineError("The summary is not readable text. Save it again as UTF-8.") from None
 
     def items(self, draft: Draft) -> list[Item]:
-        found = list(_Reading(draft, draft.view.clean(self.text)).items())
+        # Twice: a JSON key may name a secret, and an escape such as &amp; may hide one.
+        text = draft.view.clean(without_markup(draft.view.clean(self.text)))
+        found = list(_Reading(draft, text).items())
         for order, item in enumerate(found, 1):
             item.source, item.order = draft.source.id, order * (item.kind != "code")
         return found

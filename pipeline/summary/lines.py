@@ -9,7 +9,6 @@ from typing import Literal
 from parsers.fences import code_blocks
 from pipeline.draft import Unit
 from pipeline.stages.parse.units import split_turn
-from pipeline.summary.markup import without_markup
 from pipeline.summary.vocabulary import is_bare_heading, is_only, kind_of, pattern, says
 from pipeline.text.words import words_of
 
@@ -52,7 +51,7 @@ class Line:
 
 
 def lines_of(summary: str) -> list[Line]:
-    text = _as_markdown(_unwrapped(without_markup(textwrap.dedent(summary))))
+    text = _as_markdown(_unwrapped(textwrap.dedent(summary)))
     paragraphs = groupby(split_turn(text, 0, "assistant", 0, len(text)), lambda unit: unit.paragraph)
     grouped = [list(units) for _, units in paragraphs]
     heads = {units[0].lead for units in grouped if units[0].form == "row"}  # their words go with every row

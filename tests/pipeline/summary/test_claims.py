@@ -121,6 +121,11 @@ def test_a_secret_that_the_summary_repeats_bare_is_redacted():
     assert secret not in printed(f"The login takes {secret} for now.", f"DB_PASSWORD={secret}", "Noted.")
 
 
+@pytest.mark.parametrize("summary", ["<p>The login takes Vx9&amp;kq27Lm.</p>", r'{"login": "Vx9\u0026kq27Lm"}'])
+def test_a_secret_that_the_summary_escapes_is_redacted(summary):
+    assert "kq27Lm" not in printed(summary, "DB_PASSWORD=" + "Vx9&" + "kq27Lm", "Noted.")
+
+
 def test_a_rule_that_the_summary_missed_is_added():
     text = printed("## Goal\n- A bicycle shop.", "From now on, always answer in British English.", "OK.", *MESSAGES)
     assert "British English" in text.partition("## Preferences")[2].partition("##")[0]
