@@ -24,6 +24,7 @@ or Ctrl-C, and 2 on wrong usage; `run` and `hook` have their own. In `--json` ou
 | Variable | Sets |
 |---|---|
 | `TOFFEE_HOME` | One folder for all data and [settings](library.md#settings), and for keys in place of the keyring |
+| `TOFFEE_DOWNLOADS` | The folder in which your browser saves what [the bookmarklet](bookmarklet.md) captures |
 | `TOFFEE_PASSPHRASE` | The passphrase, so that it is not asked for |
 | A provider's own | Its key and address: see [Packing through an LLM](llm.md) |"""
 
