@@ -195,6 +195,7 @@ class ToffeeApp(Shell):
     def action_help(self) -> None:
         from toffee_app.tui.help import help_for
 
+        self.clear_notifications()  # they would cover it
         self.push_screen(help_for(self.screen))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -17,6 +17,7 @@ async def test_finding_in_a_review_leaves_the_cursor_on_the_sentence(library):
     async with using(library, "shop", size=(80, 24)) as person:
         await person.press("slash", *"OPEN  at")
         await person.sees("match 1 of 1")
+        assert "Copy" not in person.screen_text  # the field's own key of that name is not the review's
         await person.press("enter")
         assert under_cursor(person) == "We open at six."
         await person.press("escape", "slash", *"q(")

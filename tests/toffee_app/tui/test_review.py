@@ -78,6 +78,27 @@ async def test_guesses_are_settled_with_one_key_each_and_only_the_confirmed_are_
     assert "We open at six." in copied[1]  # a dismissal leaves the dialogue alone
 
 
+async def test_confirming_what_is_sure_leads_on_to_the_guesses(library):
+    async with using(library, "shop", size=(80, 24)) as person:
+        await person.press("y", "y")
+        await person.sees("✓ Switch to PostgreSQL", "✓ Open at six")
+
+
+async def test_the_screen_shows_the_way_to_the_cuts(library):
+    async with using(library, "shop", size=(80, 24)) as person:
+        await person.sees("tab to cut or keep")
+        await person.press("tab")
+        await person.sees("The dialogue · dim is cut", "x Cut or keep", "] Next cut")
+
+
+async def test_a_message_does_not_stay_over_the_text_to_hand_over(library, copied):
+    async with using(library, "shop") as person:
+        await person.press("c")
+        await person.sees("Copied")
+        await person.press("h")
+        assert "Copied" not in person.screen_text
+
+
 async def test_rewording_clears_the_old_reason(library, copied):
     async with using(library, "shop") as person:
         await person.press("e", *" later")

@@ -11,7 +11,7 @@ from toffee_app.errors import ToffeeError
 from toffee_app.tui.dialogs import Choose, Field, Form, Reader
 from toffee_app.tui.keys import key
 from toffee_app.tui.page import Page
-from toffee_app.tui.review.outline import DISMISSED, DROPPED, LIKELY, Outline, Row
+from toffee_app.tui.review.outline import DISMISSED, DROPPED, INCLUDED, LIKELY, Outline, Row, Standing
 from toffee_app.tui.review.source import SourcePane, in_full
 from toffee_app.tui.widgets.borders import set_subtitle
 from toffee_app.tui.widgets.rows import Rows
@@ -110,7 +110,7 @@ class ItemsPage(Page):
             self.action_pin()
             return
         takes_back = item.confirmed and self.outline.standing(item) not in (DISMISSED, DROPPED)
-        onward = self._next_guess()
+        onward = self._next_guess(after=(LIKELY, INCLUDED))  # the list opens on what is sure
         self.review.confirm(item.id, not takes_back)
         self.changed(onward)
 
@@ -200,10 +200,10 @@ class ItemsPage(Page):
     def _headings(self) -> list[int]:
         return [n for n, row in enumerate(self.rows.rows) if row.folds and not row.key.endswith(" more")]
 
-    def _next_guess(self) -> str:
+    def _next_guess(self, after: tuple[Standing, ...] = (LIKELY,)) -> str:
         """Settling one guess leads on to the next, so that the list takes one key a row."""
         here, *below = self.rows.rows[self.rows.cursor :]
-        return next((row.key for row in below if row.standing is LIKELY), "") if here.standing is LIKELY else ""
+        return next((row.key for row in below if row.standing is LIKELY), "") if here.standing in after else ""
 
     def _item(self) -> Item:
         if not self.rows.has_focus:

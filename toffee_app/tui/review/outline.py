@@ -149,7 +149,8 @@ class Outline:
     def _row(self, item: Item, key: str, indent: str = "  ") -> Row:
         standing = self.standing(item)
         style = {DROPPED: f"strike {MUTED}", DISMISSED: MUTED, LEFT_OUT: MUTED}.get(standing, "")
-        lines = item_lines(item, f"{indent}{standing.mark} ", standing.colour, style, self._chat(item.source))
+        turn = f"turn {item.turns[-1]}" if item.kind == "code" and item.turns and not item.name else ""
+        lines = item_lines(item, f"{indent}{standing.mark} ", standing.colour, style, self._chat(item.source) or turn)
         return Row(key, lines, item, standing)
 
     def _replaced(self, old: Item, key: str, indent: str = "  ") -> Row:

@@ -75,8 +75,18 @@ class SourcePane(Vertical):
     @on(Transcript.Moved)
     def _explain(self) -> None:
         passage = self.transcript.selection if self.transcript.has_focus else None
-        hint = _FATES[self._fate(passage)] if passage else self._origin
-        set_subtitle(self.transcript, " · ".join(filter(None, [self.transcript.finding, hint])))
+        finding = self.transcript.finding
+        hint = _FATES[self._fate(passage)] if passage else "" if finding else self._origin
+        set_subtitle(self.transcript, " · ".join(filter(None, [finding, hint])))
+        set_title(self.transcript, self._title())
+
+    def _title(self) -> str:
+        views = self._review.views if self._review else {}
+        if self.chat not in views:
+            return ""
+        if len(views) > 1:
+            return f"Chat {list(views).index(self.chat) + 1}: {views[self.chat].conversation.title}"
+        return "The dialogue · dim is cut" if self.transcript.has_focus else "Dim is cut · tab to cut or keep"
 
     def _fate(self, passage: Passage) -> Fate:
         """The least of what becomes of its parts."""
@@ -86,10 +96,7 @@ class SourcePane(Vertical):
         return min(fates, key=order.index)
 
     def _show(self, review: Review, chat: str, passages: Sequence[Passage]) -> None:
-        views = review.views
-        conversation, number = views[chat].conversation, list(views).index(chat) + 1
-        title = f"Chat {number}: {conversation.title}" if len(views) > 1 else "The dialogue · dim is cut"
-        set_title(self.transcript, title)
+        conversation = review.views[chat].conversation
         is_new, self.chat = conversation is not self.transcript.conversation, chat
         self.transcript.show(conversation, passages)
         if is_new:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from toffee_app.errors import ToffeeError
 from toffee_app.handoff.export_paths import dropped_paths
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 # The footer's keys for each pane, by their actions, the most wanted first.
 _LIST_KEYS = "confirm leave_out edit summary copy hand_over find undo drop write budget transcript"
-_DIALOGUE_KEYS = "leave_out drop add redact find copy hand_over undo summary budget transcript"
+_DIALOGUE_KEYS = "leave_out next_section drop add redact find copy hand_over undo summary budget transcript"
 
 
 class ReviewScreen(RunningPage):
@@ -43,7 +43,7 @@ class ReviewScreen(RunningPage):
         "On the left is what the hand-off states, and Toffee's guesses, which it states only if you confirm them. On "
         "the right is the conversation, which goes in too, less the dim parts: Tab to it to cut or restore a passage. "
         "Edits are saved as you make them, and “toffee pack” applies them too.\n\n"
-        "● stated   ? a guess   ✓ confirmed   ◆ pinned   ! not found in the chat\n"
+        "● stated   ? a guess   ✓ confirmed   ◆ pinned   ! not in the chat\n"
         "◐ outline only   ○ left out   – dismissed   ✕ dropped   ↳ replaced"
     )
     AUTO_FOCUS = "Rows"
@@ -82,6 +82,7 @@ class ReviewScreen(RunningPage):
     def action_hand_over(self) -> None:
         from toffee_app.tui.screens.hand_over import HandOverScreen
 
+        self.app.clear_notifications()  # they would cover the text
         self.app.push_screen(HandOverScreen(self.packing, self.handoff()), lambda _: self.refit_afresh())
 
     def action_budget(self) -> None:
@@ -174,10 +175,10 @@ class ReviewScreen(RunningPage):
         return model.name if (model := self.review.drafts[0].model) else ""
 
     def _footer_keys(self) -> dict[str, str]:
-        if self.meter.handoff is None:
+        if self.meter.handoff is None or isinstance(self.focused, Input):
             return {}
         if self.focused is self.source.transcript:
-            return dict.fromkeys(_DIALOGUE_KEYS.split(), "") | {"leave_out": "Cut or keep"}
+            return dict.fromkeys(_DIALOGUE_KEYS.split(), "") | {"leave_out": "Cut or keep", "next_section": "Next cut"}
         return dict.fromkeys(_LIST_KEYS.split(), "")
 
     def _take_summary(self, text: str) -> None:

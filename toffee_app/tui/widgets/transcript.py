@@ -257,6 +257,8 @@ class Transcript(LineView):
                 if fate in ("cut", "dropped"):
                     look = self.get_component_rich_style("transcript--cut") + Style(bold=False, strike=fate != "cut")
                     text.stylize(look, max(0, start - line.start), end - line.start)
+        if line.start == line.end and self.fate_at(line.turn, line.end + 1) not in fates:
+            fates.clear()  # a blank line is marked only within a run
         return _MARGINS[next((fate for fate in ("dropped", "pinned", "kept") if fate in fates), "cut")]
 
     def _go_to(self, passage: Passage) -> None:
