@@ -4,6 +4,7 @@ Each summary words things afresh, and none knows what it overturns, so the exact
 Shared words cannot prove one either: this finds conflicts, and never retires a line.
 """
 
+import re
 from functools import lru_cache
 
 from bundles.model import Item
@@ -14,6 +15,7 @@ _COMPARED_CHARS = 600
 _STEM_CHARS = 5
 _LEAST_SHARED, _LEAST_SHARE = 3, 0.6  # of the terms of the shorter line
 _LEAST_REFUSED = 2
+_DOUBLED = re.compile(r"(?<=([a-z]))\1$")  # what "running" leaves beyond "run"
 
 
 def retells(earlier: Item, later: Item) -> bool:
@@ -23,7 +25,9 @@ def retells(earlier: Item, later: Item) -> bool:
     refusals = (tuple(set(terms_in(phrase)) - set(now)) for phrase in later.rejected)
     if any(_mostly_shared(was, refused, _LEAST_REFUSED) for refused in refusals):
         return True
-    return _mostly_shared(was, now, _LEAST_SHARED) and not (_is_within(was, now) or _is_within(now, was))
+    # Lines of one project share its vocabulary, so they must also open with the same subject.
+    is_alike = was[:1] == now[:1] and _mostly_shared(was, now, _LEAST_SHARED)
+    return is_alike and not (_is_within(was, now) or _is_within(now, was))
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +36,7 @@ def terms_in(text: str) -> tuple[str, ...]:
     text = text[:_COMPARED_CHARS]
     stop = lexicon_for([text]).stop
     stems = ([word] if word.isdigit() else sorted(terms_of([word], stop)) for word in words_of(text))
-    return tuple(dict.fromkeys(stem[:_STEM_CHARS] for each in stems for stem in each))
+    return tuple(dict.fromkeys(_DOUBLED.sub("", stem[:_STEM_CHARS]) for each in stems for stem in each))
 
 
 def _mostly_shared(one: tuple[str, ...], other: tuple[str, ...], least: int) -> bool:

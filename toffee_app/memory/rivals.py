@@ -11,7 +11,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 from pipeline.text.cues import lexicon_for
-from pipeline.text.words import likeness, terms_of, words_of
+from pipeline.text.words import likeness, share_within, terms_of, words_of
 from toffee_app.memory.wording import pattern, word_file
 
 Clash = Literal["replaces", "conflicts"]
@@ -24,6 +24,7 @@ _SPARE_TERMS = 1  # what a replaced statement may say beyond what was overturned
 _CONFLICT_TERMS = 3  # a statement that says more beyond that only happens to share its words
 _NAMING_DIGITS = 3
 _NUMBER = re.compile(r"(?<![\w.-])(?:[a-z]+-){0,3}[$€£¥#v]?\d(?:[\w.,:/-]*\w)?")
+_SCRIPT_SUFFIX = re.compile(r"(?<=\w)\.[jt]s\b")  # "Next.js" and "app.ts" choose no language
 _PARTS = re.compile(r"[,;.] | (?:and|with|plus) |[，；、]")
 _SLOT = re.compile(r"(.{2,60}?)(?: (?:is|are|will be|should be|must be) |: | = )(.+)")
 
@@ -55,7 +56,7 @@ class Claim:
 
 
 def claim_of(text: str, rejected: Sequence[str] = ()) -> Claim:
-    return _claim(text[:_COMPARED_CHARS].lower(), tuple(rejected))
+    return _claim(_SCRIPT_SUFFIX.sub("", text[:_COMPARED_CHARS].lower()), tuple(rejected))
 
 
 def clash(earlier: Claim, later: Claim) -> Clash | None:
@@ -92,7 +93,10 @@ def _taken_back(earlier: Claim, later: Claim) -> Clash | None:
                 return "conflicts"
             if later.wanted - phrase <= earlier.wanted and len(earlier.against) == 1:
                 return "replaces" if len(earlier.wanted - later.wanted) <= _SPARE_TERMS + 1 else "conflicts"
-            if len(refused) > 1 or later.is_change or earlier.wanted & later.wanted or not earlier.wanted:
+            # One plain word, such as "dark" or "modal", turns up in lines about anything.
+            shared = share_within(later.wanted - phrase, earlier.wanted)
+            is_same_subject = shared > 0 if refused <= later.members else shared >= _ALIKE
+            if len(refused) > 1 or later.is_change or is_same_subject or not earlier.wanted:
                 return "conflicts"
     return None
 
