@@ -13,7 +13,7 @@ _PERSON = """user human you me prompt question q prompter request person custome
     usuario usuário tú tu você utilisateur vous moi benutzer nutzer du sie ich utente io jij gebruiker ty użytkownik
     вы ты я пользователь вопрос frage pregunta pergunta domanda sen siz anda bạn
     あなた ユーザー 私 自分 質問 你 您 我 用户 用戶 使用者 问 提问 나 사용자 질문"""
-_ASSISTANT = """assistant ai bot model response answer a chatbot llm agent bing mistral llama qwen kimi
+_ASSISTANT = """assistant ai bot model response answer a chatbot llm agent bing mistral llama qwen kimi cursor codex
     asistente assistente assistent ia ki asystent ассистент ответ antwort respuesta resposta réponse risposta
     アシスタント 回答 助手 答 模型 어시스턴트 답변"""
 _SPEAKERS: dict[str, Speaker] = {

@@ -6,14 +6,17 @@ A sidebar holds other chats' titles and the account's name, so a line that may b
 import re
 from typing import NamedTuple
 
+from parsers.chats.documents import language_of
 from parsers.copied.furniture import BANNER, NOTICE, opens_answer
 from parsers.copied.labels import labels_in
+from parsers.fences import fenced
 
+_ANNOUNCEMENT = r"Claude finished the response|Claude a terminé la réponse\.?"
 _OPENS_PAGE = re.compile(
     r"New chat|Search chats|Skip to content|Chat history|Recents?|(?:Open|Close) sidebar|Conversation with Gemini"
     r"|Neuer Chat|Nouveau chat|Nouvelle (?:discussion|conversation)|Nuev[oa] (?:chat|conversación)"
     r"|Nov[oa] (?:chat|conversa)|Nuova chat|Nieuwe chat|Nowy czat|Новый чат"
-    r"|新しいチャット|新規チャット|新聊天|新对话|开启新对话|发起新对话|새 채팅",
+    rf"|新しいチャット|新規チャット|新聊天|新对话|开启新对话|发起新对话|새 채팅|{_ANNOUNCEMENT}",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(
@@ -23,15 +26,20 @@ _CONTROL = re.compile(
     re.IGNORECASE,
 )
 _ENDS_SIDEBAR = re.compile(
-    r"Share|Conversation with Gemini|Teilen|Partager|Compartir|Compartilhar|Condividi|共有する?|分享"
+    rf"Share|Conversation with Gemini|Teilen|Partager|Compartir|Compartilhar|Condividi|共有する?|分享|{_ANNOUNCEMENT}"
 )
+_PROJECT = re.compile(r"\s*+(\w[^\n/]{0,60}?)\s?/[^\S\n]*+\n")
+_PANEL_TITLE = re.compile(r"\s*+(?:raw *+\n)?(.{1,150})\s·\s([A-Z]{1,8}+) *+\n(?:(?:Cop\w{1,4}|Kopieren) *+\n)?")
+_MORE_CHAT = re.compile(r"^(?:You said|\w++ (?:said|responded)\b|Show thinking$)", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[.?!。？！؟:：;,)}\]]$|[.?!] |[。？！]")
 _FULL_STOP = re.compile(r"(?<!\.)[.。:]$")
 _UNDER_CHAT = re.compile(
-    r"(?:Claude )?(?:Sonnet|Opus|Haiku) ?[\d.]*+(?: ?(?:Extended|Adaptive|Low|Medium|High|Max))?|Extended|Adaptive"
+    r"(?:Claude )?(?:Sonnet|Opus|Haiku|Fable) ?[\d.]*+(?: ?(?:Extended|Adaptive|Low|Medium|High|Max))?"
+    r"|Extended|Adaptive"
     r"|(?:[\d.]++ )?(?:Fast|Flash|Pro|Thinking|Instant|Auto)|Tools|Canvas|Deep ?(?:Research|Think)|Search|Attach|Voice"
     r"|(?:Reply|Write a message|Reply to Claude|Message ChatGPT|Ask anything|Ask Gemini.{0,5})(?:\.\.\.|…)?"
-    r"|No file chosen.*|New chat|Start (?:a )?new chat|Upgrade.{0,20}|Get (?:Plus|Pro|more usage)|.{1,100} - Claude",
+    r"|No file chosen.*|New chat|Start (?:a )?new chat|Upgrade.{0,20}|Get (?:Plus|Pro|more usage)|.{1,100} - Claude"
+    r"|Study|Claude is thinking|Keep working|([^\W\d][\w ]{8,40})\1",
     re.IGNORECASE,
 )
 _DRAFT = re.compile(r"(?<=\S)[ \t]*+\n{3,}+(?P<draft>[^\n]{1,300}+)\n{3,}+\Z")
@@ -45,24 +53,46 @@ class Edges(NamedTuple):
     above: str
     chat: str
     below: str
+    panel: str = ""  # the artifact or canvas that was open beside the chat, as a fence
 
 
 def edges_of(text: str) -> Edges:
     """Cuts off what is plainly the page's own."""
-    lines = text.split("\n")
-    top = _sidebar_end(lines)
-    bottom = max(top, _footer_start(lines))
+    lines, panel = _without_panel(text.split("\n"))
+    top, bottom = _sidebar_end(lines), _footer_start(lines)
+    # In a project, Claude's page names it above the chat and again in the input box.
+    if not top and bottom < len(lines) and (project := _PROJECT.match(text)):
+        rest = "\n".join(lines[:bottom]).rstrip()
+        if rest.rpartition("\n")[2].split() == project[1].split():
+            top, bottom = project[0].count("\n"), _controls_start(lines, rest.count("\n"))
+    bottom = max(top, bottom)
     chat, below = "".join(f"{line}\n" for line in lines[top:bottom]), "\n".join(lines[bottom:])
     if below.strip() and "Gemini" in below and (draft := _DRAFT.search(chat, max(0, len(chat) - 2 * _FOOTER_CHARS))):
         chat, below = chat[: draft.start()], f"{draft['draft']}\n\n{below}"  # still in the input box
-    return Edges("\n".join(lines[:top]), chat, below)
+    return Edges("\n".join(lines[:top]), chat, below, panel)
+
+
+def _without_panel(lines: list[str]) -> tuple[list[str], str]:
+    """An open artifact or canvas is copied after the page's closing notice. So may a sidebar be."""
+    notices = [
+        at for at, line in enumerate(lines) if line.startswith(("Claude", "Gemini", "Your")) and NOTICE.match(line)
+    ]
+    if not notices or not notices[-1]:
+        return lines, ""
+    page, rest = lines[: notices[-1] + 1], "\n".join(lines[notices[-1] + 1 :]).strip("\n")
+    if title := _PANEL_TITLE.match(rest):
+        return page, fenced(rest[title.end() :].strip("\n"), language_of(title[2]), title[1])
+    if "Gemini" not in page[-1] or _footer_start(lines) < len(lines) or _MORE_CHAT.search(rest):
+        return lines, ""
+    return page, fenced(rest, "markdown" if rest.startswith("# ") else "", "canvas")
 
 
 def without_titles(opening: str, after_sidebar: str) -> tuple[str, str]:
     """Parts the text above the first answer into what may be the rest of a sidebar, and the prompt."""
     lines = opening.split("\n")
     filled = [at for at, line in enumerate(lines) if line.strip()]
-    if not filled or _ENDS_SIDEBAR.fullmatch(after_sidebar.rstrip().rpartition("\n")[2].strip()):
+    above = after_sidebar.rstrip().rpartition("\n")[2].strip()
+    if not filled or _ENDS_SIDEBAR.fullmatch(above) or _PROJECT.match(f"{after_sidebar}\n"):
         return "", opening
     start = filled[0]
     if after_sidebar.strip():  # a title may be a question too, so a list that goes on without a gap goes whole
@@ -126,6 +156,10 @@ def _footer_start(lines: list[str]) -> int:
             break
         if _starts_message(line, in_sidebar=True):
             break
+    return _controls_start(lines, start)
+
+
+def _controls_start(lines: list[str], start: int) -> int:
     while 1 < start < len(lines) and _is_control(lines[start - 1]):
         start -= 1
     while start < len(lines) and not lines[start].strip():

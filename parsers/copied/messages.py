@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from parsers.chats.citations import without_citations
 from parsers.chats.speakers import platform_named
 from parsers.copied.code import with_fences
-from parsers.copied.furniture import unquoted, without_furniture
+from parsers.copied.furniture import CUT_SHORT, unquoted, without_furniture
+from parsers.copied.uploads import without_tiles
 from parsers.injected import answered
 from parsers.model import Conversation
 from parsers.turns import Turns
@@ -23,10 +24,14 @@ def conversation_of(messages: Iterable[tuple[str, str]], preamble: str = "", ass
     """`preamble` is what stands above the first message, where an exporter puts the title and the chat's address."""
     turns, instructions = Turns(), []
     for speaker, message in messages:
-        interrupted = message.rstrip().endswith("s response was interrupted")
-        message = unquoted(without_furniture(answered(message) if speaker == "assistant" else message))
+        message = without_furniture(answered(message) if speaker == "assistant" else message)
+        interrupted = CUT_SHORT.search(message, max(0, len(message) - 100))
+        message = unquoted(without_furniture(message[: interrupted.start()]) if interrupted else message)
         if speaker == "user":
-            turns.add_sent(message)
+            words, files = without_tiles(message)
+            turns.add_sent(words, files=files)
+        elif speaker == "attachment":
+            turns.add("attachment", message)
         elif speaker == "system":
             instructions.append(message)
         else:

@@ -9,7 +9,7 @@ from parsers import limits
 from parsers.chats.speakers import speaker_named
 from parsers.copied.claude_page import with_plain_labels
 from parsers.copied.edges import edges_of, without_titles
-from parsers.copied.furniture import NOTICE, without_echo
+from parsers.copied.furniture import NOTICE, UNLOADED, is_time, without_echo
 from parsers.copied.labels import Label, labels_in
 from parsers.copied.messages import conversation_of
 from parsers.copied.sides import speaker_labels
@@ -23,6 +23,9 @@ _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
 _FRONT_MATTER = re.compile(r"\A\s*+---\n(?=[\w-]++:).*?\n---\n", re.DOTALL)
 _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re.MULTILINE)
 _FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
+_ICONS = re.compile("[\ue000-\ue1ff]")  # buttons in Claude's icon font. ChatGPT's markers start just above these
+_PROSE_LINE = re.compile(r"^ ?[^\W\d_](?=.{100})(?:(?:\S*+ ){12}|.*。)", re.MULTILINE)  # longer than any chat's title
+_MESSAGE_CHARS = 200
 
 
 def recognises(head: str) -> bool:
@@ -34,6 +37,10 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if not origin.alone and suffix not in _TEXT_SUFFIXES:
         return
     text = whole(stream).lstrip("\ufeff")
+    if "Claude" in text:
+        text = _ICONS.sub("", text)
+    if UNLOADED.search(f"\n{text}"):
+        origin.lack("turns that the page had not loaded")
     if text.count("\xa0") > text.count(" "):  # some pages keep their layout with nothing else
         text = text.replace("\xa0", " ")
     if text.count("\n") > limits.TEXT_LINES:
@@ -59,11 +66,11 @@ def labelled(text: str, origin: Origin, *, strict: bool) -> Conversation | None:
     text = _FENCE_AFTER_LABEL.sub("\\1\n", text[len(front_matter) :])
     # Claude's headings part the messages unless a chat with other labels merely quotes them.
     for version in dict.fromkeys((with_plain_labels(text), text)):
-        above, chat, below = edges_of(version)
+        above, chat, below, panel = edges_of(version)
         labels = speaker_labels(labels_in(chat), strict)
         if labels and labels[0].style == "said":
             break
-    if not labels:
+    if not labels or _within_messages(chat, labels[0], is_page=bool(below.strip())):
         return None
     names = " ".join({label.name: None for label in labels if label.speaker == "assistant"})
     preamble, messages = chat[: labels[0].start], list(_messages(chat, labels))
@@ -72,8 +79,27 @@ def labelled(text: str, origin: Origin, *, strict: bool) -> Conversation | None:
         titles, prompt = without_titles("" if _is_title(preamble) else preamble, above)
         above, preamble = f"{above}\n{titles}", ""
         messages.insert(0, ("user", prompt))
+    elif (prose := _PROSE_LINE.search(preamble)) and len(preamble) - prose.start() > 2 * _MESSAGE_CHARS:
+        # The end of an earlier message, or a prompt that quotes a chat. Nothing shows whose words these are.
+        messages.insert(0, ("attachment", preamble[prose.start() :]))
+    messages.append(("assistant", panel))
     _warn_of_edges(above if labels[0].speaker == "assistant" else "", below, origin)
     return conversation_of(messages, front_matter + ("" if above.strip() else preamble), names)
+
+
+def _within_messages(chat: str, first: Label, *, is_page: bool) -> bool:
+    """Whether the chat began well above this label, so that "Q:" or "Narrator:" is only what a message says."""
+    if first.style == "said":
+        return False
+    if is_page and _PROSE_LINE.search(chat, 0, first.start):
+        return True
+    lines = chat[: first.start].split("\n")
+    mark = next((at for at, line in enumerate(lines) if is_time(line.strip())), 0)
+    return (
+        any(line.strip() for line in lines[:mark])
+        and sum(map(len, lines[mark + 1 :])) > _MESSAGE_CHARS
+        and sum(is_time(line.strip()) for line in chat.split("\n")) > 1
+    )
 
 
 def _warn_of_edges(above: str, below: str, origin: Origin) -> None:

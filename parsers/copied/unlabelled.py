@@ -22,7 +22,7 @@ _CLOSES_ANSWER = re.compile(
 )
 _ASKS = re.compile(
     r"(?:please|can you|could you|how (?:do|can|would|should) (?:i|we)|i (?:need|want|have|am|get)|i[’']m"
-    r"|(?:help|give|tell|show) me|thanks|thank you|ok(?:ay)?\b|what about|now\b|let[’']s (?:go|use)"
+    r"|(?:help|give|tell|show) me|thanks|thank you|ok(?:ay)?\b|what about|now\b(?! that)|let[’']s (?:go|use)"
     r"|that (?:didn|doesn|work))",
     re.IGNORECASE,
 )
@@ -38,7 +38,9 @@ _CLAUDE_BUTTONS = re.compile(
 )
 _QUOTE = re.compile(r"((?:^>(?!>>).*+\n?)++)", re.MULTILINE)
 _WIDE_GAP = re.compile(r"\n(?:[ \t]*+\n){2,}+")
+_PICK = re.compile(r"[QP]: .++\n[AR]: ")  # the reply to a question with buttons
 _PROMPT_CHARS = 400
+_PROMPT_PARAGRAPHS = 12
 _LONG_PROSE_CHARS = 2_000
 
 
@@ -56,7 +58,7 @@ def guess(page: Edges, plain_text: bool) -> Split | None:
         if len(filled) < 2 or not (is_page or _is_chat(text, filled, plain_text)):
             return None
         messages = _by_wording(text)
-    return Split.of(f"{page.above}\n{titles}", messages, page.below)
+    return Split.of(f"{page.above}\n{titles}", [*messages, ("assistant", page.panel)], page.below)
 
 
 def _before_marks(text: str, is_page: bool) -> list[tuple[Side, str]]:
@@ -100,8 +102,36 @@ def _last_prompt(passage: str, wide_gaps: bool) -> tuple[str, str]:
             return passage[: gap.start()], passage[gap.end() :]
     elif wide_gaps:
         return passage, ""
-    answer, _, prompt = passage.rpartition("\n\n" if "\n\n" in passage else "\n")
-    return answer, prompt
+    joint = "\n\n" if "\n\n" in passage else "\n"
+    pieces = passage.split(joint)
+    start = _prompt_start(pieces) if joint == "\n\n" else _wrapped_start(pieces)
+    return joint.join(pieces[:start]), joint.join(pieces[start:])
+
+
+def _prompt_start(paragraphs: list[str]) -> int:
+    """The last paragraph is the prompt's. Those above it are too, if something shows where the answer ended."""
+    last = len(paragraphs) - 1
+    if _PICK.match(paragraphs[last]):
+        return next((at + 1 for at in range(last, -1, -1) if not _PICK.match(paragraphs[at])), last)
+    long_prompt = paragraphs[last].endswith("Show more")
+    for at in range(last - 1, 0 if long_prompt else max(0, last - _PROMPT_PARAGRAPHS), -1):
+        ending = paragraphs[at].rpartition("\n")[2]
+        if _CLOSES_ANSWER.search(ending):
+            return at + 1 if at < last - 1 and _opens_prompt(ending, paragraphs[at + 1]) else last
+    return last
+
+
+def _opens_prompt(ending: str, paragraph: str) -> bool:
+    """An offer may go on with a list, or with another question."""
+    return not ending.endswith(":") and not _OPENS_ANSWER.match(paragraph) and not paragraph.startswith(("Or ", "If "))
+
+
+def _wrapped_start(lines: list[str]) -> int:
+    """An editor that wraps long lines leaves a space at each break."""
+    start = len(lines) - 1
+    while start > 1 and len(lines[start - 1]) > 60 and lines[start - 1].endswith(" "):
+        start -= 1
+    return start
 
 
 def _by_wording(text: str, *, ends_in_prompt: bool = False) -> list[tuple[Side, str]]:
