@@ -34,8 +34,8 @@ _CALLS = ("tool-use", "tool_use", "tool_call", "function_calls")
 _NOT_TYPED = re.compile(
     r"<(?:(?:local-command|bash|task|agent|teammate|cross-session|scheduled)-[a-z-]{1,30}|channel)[ >]"
     r"|Caveat: The messages below were generated|\w{1,30} hook feedback:|Unknown (?:slash command|skill): "
-    r"|Base directory for this skill: |\[Image: (?:source|original)|# AGENTS\.md instructions"
-    r"|Warning: apply_patch was requested|This is the Gemini CLI\. We are setting up"
+    r"|Base directory for this skill: |\[Image: (?:source|original)|(?i:\[tool[ _]result[\]:])"
+    r"|# AGENTS\.md instructions|Warning: apply_patch was requested|This is the Gemini CLI\. We are setting up"
     r"|Here is (?:the user's editor context|a summary of changes in the user's editor)"
     r"|Called the \w{1,30} tool with the following input|The following tool was executed by the user"
 )
@@ -164,6 +164,11 @@ def answered(text: str) -> str:
     if kept.startswith("<think>") and "</think>" not in kept:  # stopped while it was reasoning
         return ""
     return text if kept == text.strip() else kept
+
+
+def without_plan_tags(answer: str) -> str:
+    """Codex shows the plan and not the tags around it."""
+    return _replaced(answer, ("proposed_plan",), keep_content=True) if "</proposed_plan>" in answer else answer
 
 
 def inside(text: str, tag: str) -> str:

@@ -7,7 +7,7 @@ ids, titles, times and turn numbers empty, and its text uncleaned: `parsers.turn
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from parsers.agents import claude_code, cline, codex, copilot, gemini_cli, opencode
+from parsers.agents import claude_code, cline, codex, copilot, gemini_cli, gemini_share, opencode
 from parsers.chats import (
     aistudio,
     captured,
@@ -58,6 +58,7 @@ JSON_FORMATS: tuple[Document | Log, ...] = (
     Log(claude_code.recognises, claude_code.read),
     Log(codex.recognises, codex.read),
     Log(gemini_cli.recognises, gemini_cli.read),
+    Log(gemini_share.recognises, gemini_share.read),
     Log(copilot.is_journal, copilot.read_journal),
     Log(cline.recognises, cline.read),
     Log(cline.is_panel, cline.read_panel),
@@ -98,6 +99,7 @@ def text_formats() -> tuple[Text, ...]:
         Text(aider.recognises, aider.read),
         Text(opencode.is_markdown, opencode.read_markdown),
         Text(cline.is_markdown, cline.read_markdown),
+        Text(gemini_share.is_markdown, gemini_share.read_markdown),
         Text(claude_screen.recognises, claude_screen.read),
         Text(transcript.recognises, transcript.read),
     )

@@ -11,6 +11,8 @@ from parsers.values import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TITLE_CHARS = 60
+# In `missing`, this keeps a session of which only the agent's work is left.
+PROMPTS_LOST = "all that was typed"
 # A pasted hand-off opens with the title of the chat that this one continues.
 _HANDOFF_TITLE = re.compile(r"(?:#{0,2} ?Toffee hand-off: )++([^\n]++)")
 
@@ -99,6 +101,8 @@ def finish(conversation: Conversation, origin: Origin) -> bool:
             turn.tool.changed = [clean(path) for path in turn.tool.changed]
     conversation.missing = [clean(phrase) for phrase in (*conversation.missing, *origin.take_lost())]
     opening = _first_words(turns, "user") or _first_words(turns, "attachment")
+    if not opening and PROMPTS_LOST in conversation.missing:
+        opening = _first_words(turns, "assistant")
     if not opening:
         return False
     instructions = (clean(text).strip() for text in conversation.instructions)

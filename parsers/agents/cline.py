@@ -24,6 +24,8 @@ _LISTED_CALL = re.compile(r"^\[Tool Use: (\w++)\]$", re.MULTILINE)
 _LISTED_FIELD = re.compile(r"^(Result|Question|Follow_up|Response|Path|Command|Content|Diff|Cwd): ", re.MULTILINE)
 _FIELDS = ("result", "response", "question", "options", "follow_up", "path", "command", "content", "diff")
 _EDITORS = ("write_to_file", "replace_in_file", "apply_diff", "insert_content", "search_and_replace", "edit_file")
+_PANEL_EDITORS = ("newFileCreated", "editedExistingFile", "appliedDiff", "insertContent", "searchAndReplace")
+_OUTPUT_PIECES = 50  # a command's output comes a few lines at a time, and only its ends are kept
 _REFUSED = re.compile(r"The user denied|\"status\": ?\"denied|Skipping tool|was interrupted")
 _FAILED = re.compile(r"The tool execution failed|\"status\": ?\"error|(?i:exit code):? [1-9]")
 _RESULT_HEADING = re.compile(r"\A\s*+\[.{0,5000}?\](?: Result:|\n)", re.DOTALL)
@@ -83,7 +85,8 @@ def read_markdown(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
 def read_panel(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
     if not origin.alone and PurePosixPath(origin.name).name == "ui_messages.json":
         return  # the API history beside it holds the same task
-    task = _Task()
+    task, running = _Task(), ""
+    output: list[str] = []
     for number, record in enumerate(records):
         kind, text = first(record, "say", "ask"), string(record.get("text"))
         task.steps.time = seconds(record.get("ts"))
@@ -94,7 +97,20 @@ def read_panel(records: Iterator[Record], origin: Origin) -> Iterator[Conversati
         elif kind in ("followup", "plan_mode_respond"):
             task.call("ask_followup_question", table(readable.decoded(text)) or {"question": text})
         elif kind == "command":
-            task.steps.event("execute_command", "", command=text)
+            task.steps.call(running := f"call-{number}", "execute_command", command=text)
+            output = []
+        elif kind == "use_mcp_server":
+            task.steps.call(running := f"call-{number}", string(table(readable.decoded(text)).get("toolName")))
+            output = []
+        elif kind in ("command_output", "mcp_server_response"):
+            output = [*output[:1], *output[1:][-_OUTPUT_PIECES:], text]
+            task.steps.result(running, "\n".join(output), False if text.startswith("Error:") else None)
+        elif kind == "tool":
+            shown = table(readable.decoded(text))
+            name = string(shown.get("tool"))
+            task.call("edit_file" if name in _PANEL_EDITORS else name, shown)
+        elif kind == "api_req_started":  # only the next request says whether a call was allowed, and worked
+            task.report([string(table(readable.decoded(text)).get("request")).partition(_SIGN)[0]])
     yield task.conversation()
 
 
@@ -132,10 +148,13 @@ class _Task:
             found = re.search(r"# Current (?:Working|Workspace) Directory \((.+)\) Files", "\n".join(texts))
             self.steps.directory = found[1] if found else ""
         texts = [text for each in texts if (text := injected.without_tags(each, ["environment_details"]))]
+        self.report(texts)
+        self.steps.say("user", "\n\n".join(filter(None, map(injected.tagged_feedback, texts))))
+
+    def report(self, texts: list[str]) -> None:
         results = [text for each in texts if (text := _RESULT_HEADING.sub("", each).strip())]
         for id, output in zip(self._unanswered, results, strict=False):
             self.steps.result(
                 id, output, None if _REFUSED.search(output, 0, 200) else not _FAILED.search(output, 0, 300)
             )
         self._unanswered = []
-        self.steps.say("user", "\n\n".join(filter(None, map(injected.tagged_feedback, texts))))

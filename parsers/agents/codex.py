@@ -99,7 +99,7 @@ class _Session:
                 if not self._has_prompt_events:
                     self._prompt(kind, "\n\n".join(filter(_may_be_typed, texts)), _images(payload))
             case "assistant input":
-                self._last_answer = self._steps.say("assistant", text_of(payload.get("content")))
+                self._last_answer = self._steps.say("assistant", _answer(payload.get("content")))
             case "compacted" if (answer := self._last_answer) and answer.content:
                 # The model's summary is logged as one more answer, which nobody saw.
                 summary = string(payload.get("message")).rstrip()
@@ -117,7 +117,7 @@ class _Session:
             case "error":
                 self._steps.failed(f"{payload.get('message')} {payload.get('codex_error_info')}")
             case "agent_message" | "AgentMessage" if not self._has_model_answers:
-                self._steps.say("assistant", text_of(first(payload, "message", "content")))
+                self._steps.say("assistant", _answer(first(payload, "message", "content")))
             case "thread_rolled_back" if (count := payload["num_turns"]) > 0 and self._prompts:
                 del self._steps.turns[self._prompts[-count:][0] :], self._prompts[-count:]
             case "thread_name_updated":
@@ -151,3 +151,7 @@ def _images(payload: Record) -> list[str]:
     blocks = [block for block in tables(payload.get("content")) if "image" in string(block.get("type"))]
     paths = [*(payload.get("local_images") or ()), *(block.get("path") for block in blocks)]
     return [PureWindowsPath(string(path)).name or "image" for path in paths] + ["image"] * bool(payload.get("images"))
+
+
+def _answer(content: object) -> str:
+    return injected.without_plan_tags(text_of(content))

@@ -6,7 +6,7 @@ from typing import Any
 
 from parsers import injected
 from parsers.agents.prompts import add_prompt
-from parsers.agents.steps import ASK_USER, INTERRUPTED, Steps
+from parsers.agents.steps import ASK_USER, INTERRUPTED, Steps, edit_of
 from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
@@ -81,12 +81,13 @@ def read(record: Record, origin: Origin) -> Conversation:
 
 def _answer(parts: list[Record], steps: Steps, origin: Origin) -> None:
     pieces: list[str] = []
-    edits: list[str] = []
+    edits: list[Record] = []
 
     def end_passage() -> None:
         steps.say("assistant", injected.answered(_EMPTY_FENCE.sub("", "".join(pieces))).strip())
         if edits:
-            steps.event("edit", "", ok=True, changes=edits)
+            steps.call("", "edit", changes=map(_path, edits), writes=edit_of({"content": _new_text(edits)}))
+            steps.result("", "", ok=True)
         pieces.clear()
         edits.clear()
 
@@ -99,7 +100,7 @@ def _answer(parts: list[Record], steps: Steps, origin: Origin) -> None:
             name = string(part.get("name") or target.get("name")) or _path(target).rpartition("/")[2]
             pieces.append(f"`{name}`" if name else "")
         elif kind in ("textEditGroup", "notebookEditGroup"):
-            edits.append(_path(part))
+            edits.append(part)
         elif kind.startswith("toolInvocation"):
             end_passage()
             _call(part, steps)
@@ -111,6 +112,13 @@ def _answer(parts: list[Record], steps: Steps, origin: Origin) -> None:
         elif not _NOT_SAID.match(kind) and not injected.is_work(kind):
             pieces.append(f"\n\n{readable.unknown_block(kind, part, origin, in_answer=True)}\n\n")
     end_passage()
+
+
+def _new_text(edits: list[Record]) -> str:
+    batches = (batch for group in edits if isinstance(group.get("edits"), list) for batch in group["edits"])
+    return "\n".join(
+        text for batch in batches for edit in tables(batch) if (text := string(edit.get("text")).strip("\n"))
+    )
 
 
 def _call(part: Record, steps: Steps) -> None:

@@ -16,7 +16,7 @@ _NOT_TYPED = re.compile(
     r"|/[\w:-]++\s*+\Z|/(?:chat|memory|model|mcp|stats|directory|dir|resume|restore|theme|auth|tools|extensions) "
 )
 _UNFINISHED = "[The previous response was interrupted before it completed.]"
-_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"
+_ACKNOWLEDGEMENTS = ("Got it. Thanks for the context!", "Got it. Thanks for the additional context!")
 _UNTRUSTED = re.compile(r"\A<untrusted_context>\n?|\n?</untrusted_context>(?=\s*+(?:<hook_context>|\Z))")
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _WORKSPACE = re.compile(r"Workspace Directories:\*\*\s++- ([^\n]++)|currently working in the directory: ([^\n]++)")
@@ -50,15 +50,15 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
             journal.update(table(record["$set"]))
         elif recognises(record):
             if journal.header and record["sessionId"] != journal.header.get("sessionId"):
-                yield _conversation(journal.header, journal.messages, origin)
+                yield conversation_of(journal.header, journal.messages, origin)
                 journal = Journal()
             journal.update(record)
         else:
             journal.add(record)
-    yield _conversation(journal.header, journal.messages, origin)
+    yield conversation_of(journal.header, journal.messages, origin)
 
 
-def _conversation(header: Record, messages: dict[str, Record], origin: Origin) -> Conversation:
+def conversation_of(header: Record, messages: dict[str, Record], origin: Origin) -> Conversation:
     steps = Steps()
     for message in () if header.get("kind") == "subagent" else messages.values():
         steps.time = seconds(message.get("timestamp"))
@@ -105,7 +105,7 @@ def _prompt(message: Record, steps: Steps) -> None:
 def _answer(message: Record, steps: Steps) -> None:
     if (text := text_in(message.get("content"))) == _UNFINISHED:
         steps.cut_off(INTERRUPTED)
-    elif text != _ACKNOWLEDGEMENT:
+    elif text not in _ACKNOWLEDGEMENTS:
         steps.say("assistant", text, id=identifier(message.get("id")))
     inline = [table(part["functionCall"]) for part in parts_of(message.get("content")) if "functionCall" in part]
     for call in tables(message.get("toolCalls")) or inline:

@@ -12,6 +12,7 @@ from parsers.chats import readable
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.text import whole_plain
+from parsers.turns import PROMPTS_LOST
 from parsers.values import Record, first, seconds, string, table, tables
 
 _NOT_SAID = ("snapshot", "patch", "agent", "retry", "compaction", "subtask", "file")
@@ -141,7 +142,8 @@ def read_markdown(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
                 rest = call[last.end() if (last := result or given) else 0 :]
                 steps.say("assistant", _without_thinking(rest.strip().removeprefix("```"), origin))
     title = _HEADER.match(header)
-    yield Conversation("", _title(title[1]) if title else "", "opencode", steps.done())
+    missing = [] if "User" in sections[::3] else [PROMPTS_LOST]
+    yield Conversation("", _title(title[1]) if title else "", "opencode", steps.done(), missing=missing)
 
 
 def _without_thinking(text: str, origin: Origin) -> str:

@@ -15,13 +15,19 @@ from parsers.values import seconds
 
 _LABEL = r"^_\*\*(User|Agent|Assistant)([^*\n]{0,200}+)\*\*_[ \t]*+$"
 _FIRST_LABEL = re.compile(rf"(?:[\s\ufeff]*+(?:<!--.*-->|#++ .*+))*+[\s\ufeff]*?{_LABEL}", re.MULTILINE)
-_LABEL_OR_CALL = re.compile(rf"{_LABEL}|^<tool-use\b", re.MULTILINE)
+_LABEL_OR_CALL = re.compile(rf"{_LABEL}|^<tool-use\b|^<think>", re.MULTILINE)
 _CALL_END = re.compile(r"^(?:</details>)?</tool-use>", re.MULTILINE)
+_THOUGHT_END = re.compile(r"^(?:</details>)?</think>|</think>$", re.MULTILINE)
+_SKILL_CALL = re.compile(r'<tool-use [^<>]*data-tool-name="(?:Skill|SlashCommand)"')
+_PROGRAM_NOTE = re.compile(
+    r"^No response requested|API Error|run /login|issue with the selected model|limit reached|hit your .{0,20}limit"
+    r"|^Prompt is too long|^Credit balance"
+)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*+(?:Z|[+-]\d\d:?\d\d)?")
 _TITLE = re.compile(r"^# (.*+)", re.MULTILINE)
 # Older files have no tag around a call, only a rule after it.
 _WORK = re.compile(
-    r"^<tool-use\b.*?(?:^(?:</details>)?</tool-use>|\Z)|^<think>.*?(?:</think>|\Z)"
+    r"^<tool-use\b.*?(?:^(?:</details>)?</tool-use>|\Z)|^<think>.*?(?:^(?:</details>)?</think>|</think>$|\Z)"
     r"|(?:\A|(?<=\n---\n))\s*+(?:Tool use: \*\*|Read file: |<details>).*?(?=\n---\n|\Z)",
     re.MULTILINE | re.DOTALL,
 )
@@ -45,30 +51,39 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     expansion = False
     for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):
         message, steps.time = _trimmed(text[label.end() : end]), _time(label[2])
-        if "sidechain" in label[2] or "<synthetic>" in label[2]:  # a subagent, or the program itself
+        if "sidechain" in label[2]:  # a subagent
             continue
-        if label[1] != "User":
+        # The program's own notes have no model's name, but nor have answers carried over from another agent.
+        if "<synthetic>" in label[2] and _PROGRAM_NOTE.search(message, 0, 100):
+            if not message.startswith("No response requested"):
+                steps.failed(message)
+        elif label[1] != "User":
             _answer(message, steps)
         elif not expansion or injected.is_interruption(message):
             add_prompt(steps, message)
-        # A custom command is followed by its saved text, under the person's name.
-        expansion = label[1] == "User" and message.startswith("<command-message>")
+        # A custom command or a skill is followed by its saved text, under the person's name.
+        expansion = message.startswith("<command-message>") if label[1] == "User" else _loads_skill(message)
     heading = _TITLE.search(text, 0, labels[0].start() if labels else 0)
     title = _TIME.sub("", heading[1]).removesuffix("()").strip() if heading else ""
     yield Conversation("", title, "specstory", steps.done())
 
 
+def _loads_skill(message: str) -> bool:
+    return bool(_SKILL_CALL.match(message)) and message.endswith("</tool-use>") and "rror" not in message[-300:]
+
+
 def _labels(text: str) -> Iterator[re.Match[str]]:
     """Without those that a tool's output quotes from another history."""
-    position, closed = 0, True
+    position, unclosed = 0, set()
     while found := _LABEL_OR_CALL.search(text, position):
         position = found.end()
         if found[1]:
             yield found
-        elif closed and (end := _CALL_END.search(text, position)):
-            position = end.end()
-        else:
-            closed = False
+        elif found[0] not in unclosed:
+            if end := (_THOUGHT_END if found[0] == "<think>" else _CALL_END).search(text, position):
+                position = end.end()
+            else:
+                unclosed.add(found[0])
 
 
 def _time(label: str) -> float | None:

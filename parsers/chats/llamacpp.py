@@ -35,7 +35,7 @@ def read(record: Record, origin: Origin) -> Conversation:
     about = table(record["conv"])
     nodes = {identifier(message.get("id")): message for message in tables(record["messages"])}
     turns, instructions = Turns(), []
-    for message in active_branch(nodes, "parent", about.get("currNode"), _sent):
+    for message in active_branch(nodes, "parent", _leaf_below(identifier(about.get("currNode")), nodes), _sent):
         role, text, id = message.get("role"), string(message.get("content")), identifier(message.get("id"))
         if role == "system":
             instructions.append(text)
@@ -58,6 +58,15 @@ def read(record: Record, origin: Origin) -> Conversation:
         updated=seconds(about.get("lastModified")),
         instructions=instructions,
     )
+
+
+def _leaf_below(current: str, nodes: dict[str, Record]) -> str:
+    """Some versions export a `currNode` from when the chat was opened, above the messages sent since."""
+    in_order = sorted(nodes, key=lambda id: _sent(nodes[id]) or 0)
+    newest_child = {identifier(nodes[id].get("parent")): id for id in in_order}
+    while current in nodes and current in newest_child:
+        current = newest_child.pop(current)
+    return current
 
 
 def _sent(message: Record) -> float | None:

@@ -196,3 +196,129 @@ def test_llama_cpps_lines_hold_several_trees():
 
     chats = read(lines(*session("a"), *session("b")))
     assert [spoken(chat) for chat in chats] == [[("attachment", "Shed"), *exchange("Which?", "Larch.")]] * 2
+
+
+BANNER = " ▐▛███▜▌   Claude Code v2.1.170\n\n"
+
+
+def test_words_directly_above_a_folded_line_are_kept():
+    screen = (
+        "❯ Use pence.\n  Recalled 1 memory (ctrl+o to expand)\n\n"
+        "● The sums are wrong.\n  Searched for 2 patterns, read 3 files, listed 1\n  directory (ctrl+o to expand)\n"
+        "  Bash(pytest)\n  ⎿  2 passed\n\n"
+        "● 2 test-writer agents finished (ctrl+o to expand)\n   ├ Write tests · 4 tool uses\n   │ ⎿  Done\n\n"
+        "❯ See @cuts.py          ⎿  Read cuts.py (9 lines)\n"
+    )
+    (chat,) = read(BANNER + screen)
+    assert spoken(chat) == exchange("Use pence.", "The sums are wrong.", "See @cuts.py")
+    assert calls(chat) == [("Bash", "pytest", [], True)]
+
+
+def test_a_screen_with_no_prompt_since_its_compaction():
+    (chat,) = read(f"{BANNER}✻ Conversation compacted (ctrl+o for history)\n\n● The prices are in.\n")
+    assert spoken(chat) == [("assistant", "The prices are in.")]
+    assert "all that was typed" in chat.missing
+
+
+def test_answers_that_were_copied_without_their_marks():
+    screen = "❯ Which wood?\n  For a shed.\n\nLarch.\n\nIt lasts.\n\n✻ Worked for 5s\n\n❯ Nails?\n\nSteel.\n"
+    assert said(BANNER + screen) == exchange("Which wood?\nFor a shed.", "Larch.\n\nIt lasts.", "Nails?", "Steel.")
+
+
+def test_specstorys_skills_errors_and_reasoning_about_tools():
+    skill = '<tool-use data-tool-type="generic" data-tool-name="Skill"><details>\n</details></tool-use>'
+    messages = [
+        ("User", "Review it."),
+        ("Agent", "<think>\nA call opens with\n<tool-use>\nand so on.\n</think>\n\nOne moment."),
+        ("User", "Use the skill."),
+        ("Agent", skill),
+        ("User", "## Your task\n\nReview the change."),
+        ("Agent (<synthetic>)", "It reads well."),
+        ("Agent (<synthetic>)", "API Error: overloaded"),
+    ]
+    (chat,) = read("".join(f"_**{label}**_\n\n{text}\n\n---\n\n" for label, text in messages))
+    assert spoken(chat) == exchange("Review it.", "One moment.", "Use the skill.", "It reads well.")
+    assert chat.turns[-1].cut_off == "error"
+
+
+def test_clines_panel_shows_edits_and_output():
+    def edit(path):
+        return "ask", "tool", json.dumps({"tool": "newFileCreated", "path": path, "content": "price = 0"})
+
+    def request(result):
+        return "say", "api_req_started", json.dumps({"request": f"[write_to_file for 'x'] Result:\n{result}"})
+
+    shown = [
+        ("say", "text", "Add it."),
+        *(edit("cuts.py"), request("Saved.")),
+        *(edit("other.py"), request("The user denied this operation.")),
+        *(("ask", "command", "pytest"), ("ask", "command_output", "2 passed"), ("say", "command_output", "in 1s")),
+    ]
+    (chat,) = read([{"ts": 1, "type": type, type: kind, "text": text} for type, kind, text in shown])
+    assert [(turn.tool.changed, turn.content) for turn in chat.turns[1:]] == [
+        (["cuts.py"], "price = 0"),
+        ([], "The user denied this operation."),
+        ([], "2 passed\nin 1s"),
+    ]
+
+
+def test_copilots_edits_hold_their_text_unless_the_file_is_for_secrets():
+    def edited(path):
+        edit = {"kind": "textEditGroup", "uri": {"path": path}, "edits": [[{"text": "price = 0\n"}], []]}
+        return said({"requests": [{"message": {"text": "Add it."}, "response": [edit]}]})[1]
+
+    assert (edited("/s/cuts.py"), edited("/s/.env")) == (("tool", "+price = 0"), ("tool", ""))
+
+
+def test_gemini_clis_shared_chat_in_both_forms():
+    call = {"name": "write_file", "args": {"file_path": "cuts.py", "content": "price = 0"}}
+    history = [
+        ("user", {"text": "This is the Gemini CLI. We are setting up the context for our chat."}),
+        ("model", {"text": "Got it. Thanks for the context!"}),
+        ("user", {"text": "Add it."}),
+        ("model", {"functionCall": call}),
+        ("user", {"functionResponse": {"id": "w1", "name": "write_file", "response": {"output": "Saved."}}}),
+        ("user", {"text": "System: Please continue."}),
+        ("model", {"text": "Added."}),
+    ]
+
+    def section(role, part):
+        label = "USER \U0001f9d1\u200d\U0001f4bb" if role == "user" else "MODEL ✨"
+        ((kind, value),) = part.items()
+        heading = "Command" if kind == "functionCall" else "Response"
+        body = value if kind == "text" else f"**Tool {heading}**:\n```json\n{json.dumps(value, indent=2)}\n```"
+        return f"## {label}\n\n{body}"
+
+    as_json = [{"role": role, "parts": [part]} for role, part in history]
+    for shared in (as_json, "\n\n---\n\n".join(section(*message) for message in history)):
+        (chat,) = read(shared)
+        assert spoken(chat) == exchange("Add it.", "Added.")
+        assert calls(chat) == [("write_file", "", ["cuts.py"], True)]
+
+
+def test_a_scripts_dump_with_numbered_labels_and_tool_results():
+    messages = [("USER", "Add it."), ("ASSISTANT", "Looking."), ("USER", "[TOOL RESULT]\nok"), ("ASSISTANT", "Added.")]
+    dump = "".join(f"=====\n[{number}] {who}\n=====\n{text}\n\n" for number, (who, text) in enumerate(messages))
+    assert said(dump) == exchange("Add it.", "Looking.\n\nAdded.")
+
+
+def test_one_exchange_exported_from_cursor():
+    (chat,) = read(
+        "# Prices\n_Exported on 1/2/2026 from Cursor_\n\n---\n\n**User**\n\nAdd it.\n\n---\n\n**Cursor**\n\nAdded."
+    )
+    assert (chat.title, spoken(chat)) == ("Prices", exchange("Add it.", "Added."))
+
+
+def test_llamacpps_current_node_may_be_out_of_date():
+    chat = exchange("Which wood?", "Larch.", "Nails?", "Steel.")
+    messages = [
+        {"id": number, "parent": number - 1, "role": role, "content": text, "timestamp": number}
+        for number, (role, text) in enumerate(chat, 1)
+    ]
+    regenerated = {"id": 9, "parent": 3, "role": "assistant", "content": "Iron.", "timestamp": 3.5}
+    assert said({"conv": {"currNode": 2}, "messages": [*messages, regenerated]}) == chat
+
+
+def test_opencodes_markdown_of_one_long_run_has_no_prompt():
+    (chat,) = read("# Shed\n\n**Session ID:** ses_1\n\n---\n\n## Assistant (Build)\n\nThe prices are in.\n")
+    assert (spoken(chat), chat.missing[0]) == ([("assistant", "The prices are in.")], "all that was typed")

@@ -33,6 +33,11 @@ def test_each_prompt_counts_once_in_every_generation(events):
     assert (said(log), said(log, "assistant")) == (["yes", "yes"], ["Sure?"])
 
 
+def test_a_plan_is_read_without_its_tags():
+    log = codex(prompt("Plan it."), seen("assistant", "<proposed_plan>\n# Shed\nSaw first.\n</proposed_plan>"))
+    assert said(log, "assistant") == ["# Shed\nSaw first."]
+
+
 def test_the_oldest_form_has_no_envelopes():
     context = seen("user", "<environment_context><cwd>/old</cwd></environment_context>")
     log = [{"id": "o1", "timestamp": "2025-08-01T10:00:00Z", "instructions": None}, context, seen("user", "Hi")]
