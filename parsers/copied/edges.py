@@ -109,6 +109,11 @@ def without_titles(opening: str, after_sidebar: str) -> tuple[str, str]:
     return "\n".join(lines[:start]), "\n".join(lines[start:])
 
 
+def may_hold_sidebar(text: str) -> bool:
+    """For a page whose line breaks were lost, so that its titles run together like prose."""
+    return bool(_OPENS_PAGE.search(text))
+
+
 def _is_title(line: str) -> bool:
     line = line.strip()
     return len(line) <= _TITLE_CHARS and line[0].isalnum() and not _SENTENCE_END.search(line)

@@ -8,7 +8,7 @@ from typing import TextIO
 from parsers import limits
 from parsers.chats.speakers import speaker_named
 from parsers.copied.claude_page import with_plain_labels
-from parsers.copied.edges import edges_of, without_titles
+from parsers.copied.edges import edges_of, may_hold_sidebar, without_titles
 from parsers.copied.furniture import NOTICE, UNLOADED, is_time, without_echo
 from parsers.copied.labels import Label, labels_in
 from parsers.copied.messages import conversation_of
@@ -25,6 +25,7 @@ _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re
 _FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
 _ICONS = re.compile("[\ue000-\ue1ff]")  # buttons in Claude's icon font. ChatGPT's markers start just above these
 _PROSE_LINE = re.compile(r"^ ?[^\W\d_](?=.{100})(?:(?:\S*+ ){12}|.*。)", re.MULTILINE)  # longer than any chat's title
+_SENTENCE_END = re.compile(r"[a-z]\.\s|。")
 _MESSAGE_CHARS = 200
 
 
@@ -81,7 +82,10 @@ def labelled(text: str, origin: Origin, *, strict: bool) -> Conversation | None:
         messages.insert(0, ("user", prompt))
     elif (prose := _PROSE_LINE.search(preamble)) and len(preamble) - prose.start() > 2 * _MESSAGE_CHARS:
         # The end of an earlier message, or a prompt that quotes a chat. Nothing shows whose words these are.
-        messages.insert(0, ("attachment", preamble[prose.start() :]))
+        if may_hold_sidebar(words := preamble[prose.start() :]) or not _SENTENCE_END.search(words):
+            _warn_of_edges(words, "", origin)
+        else:
+            messages.insert(0, ("attachment", words))
     messages.append(("assistant", panel))
     _warn_of_edges(above if labels[0].speaker == "assistant" else "", below, origin)
     return conversation_of(messages, front_matter + ("" if above.strip() else preamble), names)

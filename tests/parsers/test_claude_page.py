@@ -132,3 +132,12 @@ def test_prose_above_the_first_label_is_kept_as_nobodys_words():
         ("attachment", above),
         *exchange("Which wood?", "Larch."),
     ]
+
+
+@pytest.mark.parametrize("control", ["New chat Recents Oak vs. larch", "Uusi keskustelu"])
+def test_a_sidebar_on_one_line_is_no_prose(control):
+    warnings = []
+    assert said(f"{control} {'Tax debt Is this rash serious? ' * 20}\n{LABELLED}", warnings) == exchange(
+        "Which wood?", "Larch."
+    )
+    assert "at the top" in warnings[0]
