@@ -1,8 +1,13 @@
 """Looking for many short strings in one long text, most of which it lacks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
-_LONG = 10  # every secret that has a shape holds its cue in a word of at least this many characters
+_ASCII = bytes(range(128))
+_LETTERS = bytes(code if chr(code).islower() else ord(" ") for code in range(256))
+_PRINTED = bytes(code > ord(" ") for code in range(256))
+_LONG = b"\1" * 15  # a secret that has a shape holds its cue in a word of at least this many characters
 
 
 class Cues:
@@ -12,21 +17,45 @@ class Cues:
         # One emoji makes Python keep four bytes a character, and searching that much slower.
         self.narrow = text.encode("ascii", "replace").decode()
         self.narrow_folded = self.narrow.lower()
-        self.folded = self.narrow_folded if text.isascii() else _fold(text)
-        words = set(text.split())
-        self._words = " ".join(words).encode("ascii", "replace").decode().lower()
-        self._long_words = " ".join([word for word in words if len(word) >= _LONG])
-        self._foreign = "" if text.isascii() else _fold(" ".join([word for word in words if not word.isascii()]))
+        self._text = text
+        self._long_words = " ".join(_long_words(self.narrow))
+        words = set(self.narrow_folded.encode().translate(_LETTERS).split())
+        self._words = b" ".join([b"", *words, b""]).decode()
+        self._foreign = _fold(beyond_ascii(text))
 
-    def in_long_words(self, cue: str) -> Iterator[int]:
-        """Where the cue is, in its own case. Nowhere, if no long word holds it."""
-        return _places(self.narrow if cue.strip() in self._long_words else "", cue)
+    @cached_property
+    def folded(self) -> str:
+        """The text in lower case. It is slow to make, and only a cue beyond ASCII needs it."""
+        return _fold(self._text)
 
-    def in_any_case(self, cue: str) -> Iterator[int]:
-        """Where a lower-case cue is."""
-        if cue.isascii():
-            return _places(self.narrow_folded if max(cue.split(), key=len) in self._words else "", cue)
-        return _places(self.folded if max(cue) in self._foreign else "", cue)
+    def in_long_words(self, cues: Sequence[str]) -> list[Iterator[int]]:
+        """The places of each cue, in its own case. One with no space is looked for only if a long word holds it."""
+        return [_places(self.narrow, cue) for cue in cues if cue in self._long_words or " " in cue]
+
+    def in_any_case(self, cues: Sequence[str]) -> list[Iterator[int]]:
+        """The places of each lower-case cue that the text may hold."""
+        return [
+            _places(self.narrow_folded if cue.isascii() else self.folded, cue)
+            for cue in cues
+            if _telling_part(cue) in (self._words if cue.isascii() else self._foreign)
+        ]
+
+
+def _long_words(narrow: str) -> Iterator[str]:
+    mask, end = narrow.encode().translate(_PRINTED) + b"\0", 0
+    while (start := mask.find(_LONG, end)) >= 0:
+        end = mask.find(0, start)
+        yield narrow[start:end]
+
+
+@cache
+def _telling_part(cue: str) -> str:
+    """The cue's characters beyond ASCII, or else its longest word, with a space where the cue shows it to end."""
+    return beyond_ascii(cue) or max(re.findall(" ?[a-z]+ ?", re.sub("[^a-z]", "  ", cue)), key=len, default="")
+
+
+def beyond_ascii(text: str) -> str:
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
 def _fold(text: str) -> str:

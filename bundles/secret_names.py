@@ -16,8 +16,10 @@ from bundles.secret_values import (
     is_random,
     is_type,
     is_word,
+    may_be_password,
     names_a_secret,
     reads_as_prose,
+    stands_out,
 )
 
 Span = tuple[int, int]
@@ -25,7 +27,7 @@ Span = tuple[int, int]
 _NEARBY = 60  # characters of context on each side
 _JUDGED = 120  # of an unquoted value; the rest is read only once it is known to be a secret
 _QUOTED = (
-    r"(?:[brfu@]|Secret\w{0,9}\()?"
+    r"(?:(?:Secret\w{0,9}|\[\]byte|(?:new )?String|(?:String|Buffer)(?:::|\.)from|[\w.]{1,30}\.GetBytes)\()?[brfuNL@]?"
     r"""(?:\\"(?P<escaped>[^"\n]+?)\\"|"(?P<double>(?:[^"\\\n]|\\.)*+)"|'(?P<single>(?:[^'\\\n]|\\.)*+)'"""
     r"|&quot;(?P<entity>[^\n]{1,200}?)&quot;"
     r"|(?:[`“„«‘「]|\*\*) ?(?P<typed>[^`”“»’」\n]{1,200}?) ?(?:[`”“»’」]|\*\*))"
@@ -34,9 +36,11 @@ _QUOTED = (
 _BARE = r"""(?:[!#-%(-+\--:=-\[\]-_a-~¡-ԯ€]++|(?!\\[nr"]|[&;,][\w ]{1,30}=|</)[\\&;,<]|'(?=\w))++"""
 # An app password or a licence key: groups of one length.
 _GROUPS = (
-    r"(?:[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,7}|[A-Z\d]{5}(?:[ -][A-Z\d]{5}){3,7}|[a-z]{4}(?:-[a-z]{4}){3})(?![\w-])"
+    r"(?:[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,15}|[A-Z\d]{5}(?: [A-Z\d]{5}){3,7}"
+    r"|[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,7}|[a-z]{4}(?:-[a-z]{4}){3})(?![\w-])"
 )
 _PHRASE = r"""[^\s"'`#=:;,()<>|{}]{1,30}(?: [^\s"'`#=:;,()<>|{}/\\&-]{1,30}){1,9}(?=[,;]| {0,9}(?:#|\r?\n|$))"""
+_AFFIXED = r"^(?:un|in|im|non|over|under)|(?:al|ive|ous|ful|less|ic|[ao]ry|[ae]nt|ate|ete|ion|ish|ten|den|ward|where)$"
 _SHORT_NAMES = ("pass", "pw", "pwd", "auth")
 
 
@@ -57,7 +61,7 @@ def value_after_name(text: str, name: Span, kind: str) -> Found | None:
     """The secret that this name introduces, if it introduces one."""
     link = re.compile(patterns.ASSIGNS).match(text, name[1])
     joint = link or re.compile(patterns.SAYS, re.IGNORECASE).match(text, name[1])
-    if not (gap := joint or re.compile(r"[ \t]{1,40}").match(text, name[1])):
+    if not (gap := joint or re.compile(r"[ \t]{1,40}(?:\\\r?\n[ \t]{0,40})?").match(text, name[1])):
         return None
     start = gap.end()
     if quoted := re.compile(_QUOTED).match(text, start):
@@ -86,6 +90,10 @@ def _judge(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.M
     """The kind of secret that the value is, DOUBTFUL, or None."""
     if link and link["wrap"] and not _stands_alone(found, link):
         return None
+    if link and kind != "password" and len(found.value) < 16 and found.after.startswith("..."):
+        return None  # only how such a key begins
+    if link and " = " in link[0] and re.fullmatch(r"\s*(?:\w+, )+\w*", found.before) and found.after[1:2] == ",":
+        return None  # in `user, password = "ann", ...` the first value is another name's
     if kind in ("token", "api-key"):
         is_flag = re.search(r" --[\w-]+-$", found.before) and not re.search(r"gpg|apt-key", found.before)
         secret = _is_key(found, kind, joined=bool(joint or is_flag) or (found.is_setting and is_random(found.value)))
@@ -132,7 +140,7 @@ def _end_of_groups(groups: re.Match[str], joined: bool) -> int | None:
     """Where "abcd efgh ijkl mnop" ends, unless it is a run of four-letter words."""
     value = groups[0][:19] if groups[0].replace(" ", "").isalpha() and groups[0].islower() else groups[0]
     letters = re.sub("[ -]", "", value)
-    if is_random(letters) or (letters.islower() and is_gibberish(letters)):
+    if is_random(letters) or re.fullmatch(r"\d{24,}", letters) or (letters.islower() and is_gibberish(letters)):
         return groups.start() + len(value)
     is_all = groups.string[groups.start() + len(value) :][:1] in ("", "\n", "\r", ".", ",", '"', "'", "`")
     is_app_password = "app" in groups.string[max(0, groups.start() - _NEARBY) : groups.start()].lower()
@@ -161,7 +169,7 @@ def _end_of_phrase(text: str, start: int, found: _Candidate, joint: str) -> int 
     if not value.isascii() or is_password_like(parts[0]) or any(map(_is_predicate, parts[:1])) or is_type(parts[0]):
         return None
     is_set = joint == "=" and found.is_setting and re.fullmatch(r"(?:export |[\s-]*)\w*", found.before)
-    is_told = joint.strip(" *") in (":", "is", "is:") and (len(parts) >= 4 or has_digit(parts[-1]))
+    is_told = joint.strip(" *") in (":", "is", "is:", "=") and (len(parts) >= 4 or has_digit(parts[-1]))
     is_owned = found.name.lower() == "passphrase" or re.search(r"(?i)\b(?:my|our|wi-?fi|master)\b", found.before)
     return start + len(value) if is_set or (is_told and is_owned) else None
 
@@ -175,8 +183,9 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
         return True  # one part of a resource's name, such as an ARN
     if name == "pwd" and found.value.startswith("/"):
         return True
-    if re.split(r"[^a-z]", found.qualifier)[-1] in words.NOT_A_VALUE and found.before[-1:] != " ":
-        return not is_password_like(found.value)
+    is_command = name == "passwd" and not joint and "-" not in found.before[-2:]
+    if is_command or (re.split(r"[^a-z]", found.qualifier)[-1] in words.NOT_A_VALUE and found.before[-1:] != " "):
+        return not stands_out(found.value)
     if name not in _SHORT_NAMES or (found.qualifier.endswith(words.OWNERS_OF_PASS) and found.before[-1:] != " "):
         return False
     if re.search(r"[A-Za-z][_.-]$", found.before) or (found.before[-1:].isalpha() and found.name.istitle()):
@@ -184,7 +193,8 @@ def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, j
     if found.before.endswith(("_", "-")) or found.qualifier.endswith("db"):
         return False
     if found.before[-1:].isalpha():
-        return name in ("pass", "auth") or not is_password_like(found.value)  # no word ends as "bindpw" does
+        looks_right = stands_out if name in ("pass", "auth") else is_password_like  # no word ends as "bindpw" does
+        return not looks_right(found.value)
     if name != "pass":
         return False
     if not link:
@@ -206,11 +216,16 @@ def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
         return False
     if not re.fullmatch(r"[\w.~+/=|:%!@#$*^&()\[\]-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
         return False  # the last two are a wallet's address and a publishable key
+    if stands_out(value) and re.match(r"[^\W_].*[!@%^&]", value):
+        return True
+    if may_be_password(value) and re.search(words.NETWORKS, found.before + found.name):
+        return True
     if found.qualifier.endswith(words.CREDENTIAL_QUALIFIERS) or (kind == "token" and found.is_setting):
         chosen = joined and len(value) >= 6 and value.isascii() and bool(re.search(r"\d\d|\d[A-Za-z]", value))
         unbroken = joined and len(value) >= 16 and value.isascii() and value.isalnum()
         return chosen or unbroken or is_random(value)
-    return is_random(value) if kind == "token" else joined and is_random(value, shortest=24)
+    is_named = found.is_setting or found.name.endswith("Key") or found.before.endswith(("(", "_"))
+    return is_random(value) if kind == "token" else joined and is_random(value, 16 if is_named else 24)
 
 
 def _is_assigned(found: _Candidate, link: re.Match[str]) -> bool:
@@ -227,7 +242,7 @@ def _is_assigned(found: _Candidate, link: re.Match[str]) -> bool:
             return is_password_like(value) and not value.islower()  # set_password("service1", "ann", ...)
         if " " in value or names_a_secret(value) or re.fullmatch(r"[a-z_]*pass[a-z_]*\d", value):
             return False
-        is_field_name = re.fullmatch(r"[A-Za-z_.()-]+|[a-z]+\d?(?:_[a-z]+\d?)+", value)
+        is_field_name = re.fullmatch(r"[A-Za-z_.()-]+|[a-z]+\d?(?:_[a-z]+\d?|_\d)+", value)
         return not is_field_name or (found.is_setting and value.isalpha() and not value.isupper())
     return _is_assigned_string(found) if found.quoted else _is_assigned_bare(found, ": " if link["block"] else link[0])
 
@@ -299,7 +314,11 @@ def _is_spoken(found: _Candidate, kind: str, joint: str) -> bool:
     if kind != "password" or len(value) < 5 or _is_predicate(value):
         return False
     ends_sentence = found.after[:1] in ("", ".", ",", ";", "\r") or found.after.startswith(" and ")
-    return not joint.endswith(" to ") and bool(owners) and (is_mine or ends_sentence)
+    # Whoever's it is, a long word with no affix is likelier two words run together than an adjective.
+    is_coined = re.fullmatch(r"[a-z]{10,}", value) and not re.search(_AFFIXED, value)
+    is_general = re.search(r"(?i)\b(?:an?|any|each|every|this)\b", found.before)
+    is_owned = owners or (is_coined and not is_general and joint.endswith((" is ", " was ", ": ")))
+    return not joint.endswith(" to ") and (is_mine or (ends_sentence and bool(is_owned)))
 
 
 def _is_predicate(word: str) -> bool:
@@ -309,7 +328,7 @@ def _is_predicate(word: str) -> bool:
 def _is_adjacent(found: _Candidate, kind: str) -> bool:
     """Only a space lies between: `--password hunter2`, "log in with password Tr0ub4dor"."""
     value = found.value
-    if " " in value or value.startswith("-") or (not found.quoted and is_code(value)):
+    if " " in value or re.match(r"-|[a-z]+=\w", value) or (not found.quoted and is_code(value)):
         return False
     if re.search(r"(?:^| )--?[\w-]*$", found.before):
         ends_command = not found.after.strip() or found.after.startswith((" -", " \\"))

@@ -4,6 +4,8 @@ A pattern is compiled only when one of its cues (plain text) is found, and is tr
 Every repeat either has a bound or ends the match, so no input takes quadratic time.
 """
 
+from bundles.secret_words import PASSWORD_WORDS
+
 # Secrets known by their own shape: (kind, case-sensitive cues, the pattern from the cue on).
 # The secret is the group `value` if there is one, or else the whole match.
 SHAPES = (
@@ -14,7 +16,7 @@ SHAPES = (
     ("google-token", ("ya29.", "GOCSPX-", "1//0", "AQ.Ab"), r"(?:ya29\.(?:c\.)?|GOCSPX-|1//0|AQ\.Ab)[\w-]{20,}"),
     ("aws-key", ("AKIA", "ASIA"), r"A.IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
     ("aws-key", ("ABSK",), r"ABSK[A-Za-z0-9+/]{60,}=*"),
-    ("github-token", ("gh",), r"gh[pousr]_[A-Za-z0-9]{20,}"),
+    ("github-token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{20,}"),
     ("github-token", ("github_pat_",), r"github_pat_\w{22,}"),
     ("gitlab-token", ("glpat-", "glrt-", "gldt-", "glptt-"), r"gl[a-z]+-[\w-]{20,}(?:\.[\w-]+)*"),
     ("slack-token", ("xox", "xapp-"), r"(?:xox[abeoprs](?:\.xox[bp])?|xapp)-\d[\w-]{10,}"),
@@ -55,6 +57,7 @@ SHAPES = (
 )
 
 _ARGUMENT = r"""["']?(?P<value>(?<=["'])[^"'\n]{1,200}(?=["'])|[^\s"'`-][^\s"'`]{2,200})"""
+_PRINTED = r"""[a-z]+ (?:-n |["']%s["'] )?["']?(?:\w{1,32}:)?(?P<value>[^\s"']{3,200})["']? ?"""
 
 # Secrets known by their place: (kind, how to judge the value, lower-case cues, the pattern from the cue on).
 PLACES = (
@@ -119,14 +122,44 @@ PLACES = (
         (":-",),
         r"(?:(?<=password)|(?<=secret)|(?<=_pass)|(?<=token)):-(?P<value>[^\s}]{3,200})\}",
     ),
+    ("password", "literal", ("{noop}",), r"""\{noop\}(?P<value>[^\s"']{3,200})"""),
     ("password", "literal", ("/user:",), r"(?<= )/user:\S{1,99} (?![/*])" + _ARGUMENT),
     ("password", "like", ("net user ", "add_user ", "change_password "), r"(?:net user|\w+) \S{1,99} " + _ARGUMENT),
     (
         "password",
         "literal",
         ("echo ", "printf "),
-        r"""[a-z]+ (?:-n )?["']?(?:\w{1,32}:)?(?P<value>[^\s"']{3,200})["']? ?\| ?"""
-        r"(?:(?-i:sudo -S)|[^\n|]{0,120}?(?:chpasswd|password-stdin|passwd --stdin|with-token|secret (?:create|set)))",
+        _PRINTED + r"\| ?(?:(?-i:sudo -S)|[^\n|]{0,120}?"
+        r"(?:chpasswd|password-stdin|passwd --stdin|with-token|secret (?:create|set)))",
+    ),
+    (
+        "password",
+        "like",
+        ("echo ", "printf "),
+        _PRINTED + r">>? ?\S{0,99}?(?:pass(?:word|wd)?|pwd?|secret|token|key)(?:\.txt)?(?![\w./-])",
+    ),
+    ("password", "chosen", ("echo -n ", "printf "), _PRINTED + r"\| ?base64(?! -+d)"),
+    (
+        "password",
+        "chosen",
+        ("bcrypt.", "decrypt(", "encrypt(", "hmac", "protect", "cookieparser(", "certificate2("),
+        r"""(?!encrypt\(["']|protected)\w+(?:(?:\.\w{1,12})?\((?!key|secret)(?:[^(),\n]{1,40}, ?){0,2}| )"""
+        r"""b?(["'])(?P<value>[^\s"']{8,24})\1""",
+    ),
+    ("password", "literal", ("sudo -s ",), r"(?-i:sudo -S )[^\n<]{1,99}<<< ?" + _ARGUMENT),
+    ("token", "random", ("rtmp://", "rtmps://"), r"\w+://[\w.:-]{1,99}/\w{1,20}/(?P<value>[\w-]{16,200})"),
+    (
+        "cookie",
+        "random",
+        ("cookie",),
+        r"""[\w.]{6,20}[({][^\n)]{1,60}?["'], ?(?:["']?value["']?: ?)?["'](?P<value>[^\s"';]{20,})["']""",
+    ),
+    (
+        "password",
+        "chosen",
+        ("admin", "root"),
+        r"""(?<!/)(?:admin["']?(?: ?[/:] ?|(?-i:(?<=admin)) and | (?=\S+$))|root(?: ?/ ?|:))"""
+        r"""["']?(?P<value>[^\s"'`/:=,;()]{7,40}[\w!])(?![\w/(=-])""",
     ),
     (
         "password",
@@ -136,55 +169,47 @@ PLACES = (
     ),
 )
 
-_PASSWORD_WORDS = (
-    "contraseña", "contrasena", "mot de passe", "kennwort", "senha", "wachtwoord", "hasło", "lösenord", "şifre",
-    "parola", "mật khẩu", "kata sandi", "пароль", "密码", "密碼", "口令", "パスワード", "비밀번호", "पासवर्ड",
-    "كلمة المرور", "كلمة السر", "رمز عبور",
-)  # fmt: skip
 _KEY_WORDS = (
-    "密钥",
-    "金鑰",
-    "秘钥",
-    "令牌",
-    "apiキー",
-    "トークン",
-    "토큰",
-    "ключ",
-    "токен",
-    "clave",
-    "chave",
-    "clé",
-    "schlüssel",
-)
+    "clave", "chave", "clé", "schlüssel", "ключ", "токен",
+    "密钥", "金鑰", "秘钥", "令牌", "apiキー", "トークン", "토큰",
+)  # fmt: skip
+_LOCKS = ("door", "gate", "alarm", "garage")
 
 # Secrets known by their name: (kind, lower-case cues, the end of the name from the cue on).
 NAMES = (
-    ("password", ("pass",), r"pass(?:wor[dt]|wd|phrase|code)?"),
+    ("password", ("pass",), r"pass(?:word|wd|phrase|code)?"),
     ("password", ("pw",), r"pwd?"),
     ("password", ("psk",), r"psk"),
-    *(("password", (word,), word + "m?") for word in _PASSWORD_WORDS),
+    ("password", ("cred",), r"cred(?:ential)?(?=s)"),
+    *(("password", (word,), word + "(?:m|et|si|[ьяюה]|ем)?") for word in PASSWORD_WORDS),
     ("secret", ("secret",), r"secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?"),
     ("token", ("token",), r"token"),
     ("token", ("auth",), r"auth"),
     (
         "password",
-        ("pin",),
-        r"(?<![a-z_])pin(?: code)?(?=(?: (?:for|of|to|on)(?: [a-z]{1,20}){1,4})?(?: is|:) \d{4,8}\b)",
+        ("pin", *(f"{lock} code" for lock in _LOCKS)),
+        r"(?:(?<![a-z])pin(?: code| number)?|[a-z]+ code)"
+        r"""(?=(?: (?:for|of|to|on)(?: [a-z]{1,20}){1,4})?(?: is |["']?: |=| = (?=["']))["']?\d{4,8}\b)""",
     ),
     ("password", ("community",), r"(?:(?<=snmp-server )|(?<=snmp[ _-])|(?<=\br[ow]))community(?: string)?"),
-    ("api-key", ("key",), r"key(?:-data)?"),
+    ("api-key", ("key",), r"key"),
     *(("api-key", (word,), word + "(?: (?:de |da |d')?api)?") for word in _KEY_WORDS),
 )
 
 # What may follow a name: DB_PASSWORD_PROD, api_key2.
-NAME_SUFFIX = r"(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|value|str|string|hex|plain|raw|\d{1,2}))?"
+NAME_SUFFIX = (
+    r"(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|str|string|hex|plain|raw|\d{1,2})"
+    r"|[ _-]?(?:value|content|material)|-data)?"
+)
 # Any other ending counts only before a value that looks the part: SECRET_JWT, DB_PASSWORD_READONLY, API_KEYS.
 NAME_TAIL = r"(?P<tail>(?:s|(?:_[a-z]{2,12}){1,3})(?=[\"']? ?[:=]))??"
 
-_REMARK = r"(?: ?\([^()\n]{1,40}\)(?=\**:)| \[[^\]\n]{0,40}\](?=:))?"  # "Password (prod):", "Access Key [None]:"
+_REMARK = (
+    r"(?: ?\([^()\n]{1,40}\)(?=\** {0,40}[:=])| \[[^\]\n]{0,40}\](?=:))?"  # "Password (prod):", "Access Key [None]:"
+)
 _DECLARED_TYPE = r"""(?:(?::[ ]?[\w&'\[\]| ]{1,24}?|\[\d{0,3}\]| string| As String)[ ]?(?==[ "'\r\n]))?"""
 _ATTRIBUTE = (
-    r"""["']?(?i:type|noecho|description|sensitive|nullable|required|secure|secret|enabled)["']?"""
+    r"""["']?(?!(?i:name|key|\w*value|default)\b)\w{1,30}+["']?"""
     r" {0,20}[:=].{0,200}+\s{1,60}+"
 )
 
@@ -194,14 +219,16 @@ ASSIGNS = (
     r"""(?P<block>["']?(?: ?[:=,])?\s{0,60}+\{?\s{0,60}+(?<=[\s,{])"""
     rf"""(?:{_ATTRIBUTE}){{0,4}}["']?"""
     rf"""(?i:(?:parameter|default|plaintext_|string_)?value|default)["']? {{0,20}}[:=] {{0,9}}(?=\S))"""
+    r"""| \[(?=[^\s\]]{12,200}\]: *(?:\r?\n|$))"""  # what a prompt offers to keep
     # A string that is an argument or a default: define("PASSWORD", ...), getenv("PASSWORD") or ...
     r"""|(?P<call>["'],\s{0,60}|\(\s{0,60}|(?:: [\w\[\]]{1,20})? = [\w.]{1,30}\((?:["']\w{1,40}["'], )?default="""
-    r"""|["']?\)? (?:\|\||or|\?\?|\?:) |["']\)\)?\.(?:send_?[Kk]eys|type|fill)\()(?=["'])"""
+    r"""|["']?\)?[\s\\]{1,40}+(?:\|\||or|\?\?|\?:)\s{1,40}+|["']\)\)?\.(?:send_?[Kk]eys|type|fill)\()(?=["'])"""
     rf"""|{_REMARK}(?:\\?["'`]\]?|\*\*|&quot;)?[ \t]{{0,40}}{_DECLARED_TYPE}"""
     r"""(?P<sign>:=|=>|<-|->(?= )|→|%3[Dd]|\?=|={1,3}|[:：](?!:))(?:\*\*(?=\s))?[ \t]{0,40}"""
     # The value may be on the next line: wrapped by a formatter, or as a YAML block or a here-document.
-    r"""(?P<wrap>(?:[(\\]|(?P<verbatim>[|>][+-]?|<<[~-]?["']?\w{1,20}["']?|"{3}))? {0,9}\r?\n[ \t]{0,60})?"""
-    r"""|(?P<element>["']?>(?:<!\[CDATA\[)?\s{0,60}|</key>\s{0,60}<string>)"""
+    r"""(?P<wrap>(?:[(\\_]|(?P<verbatim>[|>][+-]?|<<[~-]?["']?\w{1,20}["']?|"{3}))? {0,9}\r?\n[ \t]{0,60})?"""
+    r"""|(?P<element>(?:</[\w-]{1,20}>|"[^<>\n]{0,60}>)\s{0,60}<(?:[\w-]{0,9}value|string)>"""
+    r"""|["']?>(?:<!\[CDATA\[)?\s{0,60})"""
 )
 
 # Between a name and its value, in speech: "the password for the staging database is".
@@ -209,8 +236,8 @@ SAYS = (
     r"(?: (?:for|of|to|on|de|del|du|da|do|di|für|von|voor|van|для|от|của|saya|untuk)"
     r"(?: [^\s,;:]{1,40}){0,4}?)?"
     r" (?:is|was|to|es|era|est|c'est|ist|lautet|é|è|är|là|adalah|это|هي|هو|[—–-])"
-    r"(?: (?:now|still|just|set to))?[ ]?[:：]? +"
+    r"(?: (?:now|still|just|simply|set to))?[ ]?[:：]? +"
     r"|(?:'s|,? (?:which|(?:that )?(?:I|we)(?:'m|'re)? (?:used?|using|set|chose)) (?:is|was)) "
-    r"|[ ]?(?:就?是|为|為|改成|改为|设为|设置为|は|는|은)[:：、]?[ ]?"
+    r"|[ ]?(?:就?是|为|為|(?:改|设|设置)[成为]了?|は|는|은)[:：、]?[ ]?"
     r"| (?:for|of|de|für|для|от)(?: [^\s,;:]{1,40}){1,4}: "
 )

@@ -13,19 +13,26 @@ from bundles.secret_values import (
     is_random,
     is_stock_example,
     is_word,
+    stands_out,
 )
 
 _Argument = tuple[int, int] | None  # a string's characters; None for any other expression
 
 _CALLEE = (
-    r"(?:connect|connection|connector|login\w*|log_in|logon|sign_?in\w*|authenticate|auth\w*|credentials?|creds?|bind(?:_s)?"
+    r"(?:connect|connection|connector|login\w*|log_in|logon\w*|sign_?in\w*|authenticate|auth\w*|credentials?|creds?|bind(?:_s)?"
     r"|pdo|mysqli|wifi\.begin|ftp(?:_tls)?|create_?(?:super)?user\w*|jwt\.(?:sign|verify|encode|decode)|pw_set|store\.load)$"
 )
 # What stands before a password in any call: an account's name, an e-mail address, or a variable that holds one.
 _ACCOUNT = (
-    r"""(?i)(?:["'](?:admin|root|sa|user(?:name)?|postgres|[\w.+-]+@[\w.-]+)["']|\$?\b(?:user(?:_?name)?|ssid))"""
-    r""",\s*["']\Z"""
+    r"""(?i)(?:["'](?:\w*(?:admin|root|user(?:name)?)|sa|postgres|svc_\w+|\w+_r[ow]|[\w.+-]+@[\w.-]+)["']"""
+    r"""|\$?\b(?:user(?:_?name)?|ssid)),\s*["']\Z"""
 )
+# In a call that is given a host, or makes a client, any name may be an account's.
+_SERVER = (
+    r"""["'](?:localhost|\d+\.\d+\.\d+\.\d|[a-z]+://|jdbc:|\w+:host=|[\w.-]+\.(?:com|net|org|local)["':])"""
+    r"|(?:sql|sequel|database|db|ftp|smtp|imap|ssh|ldap|redis|client|datasource|keepass|unlock)(?:\w{0,3}|\.new)\("
+)
+_AFTER_NAME = r"""(?:["'][A-Za-z][\w.\\-]{1,30}["']|, \d+),\s*["']\Z"""
 # Calls whose password has a fixed place, counted from 0, so that even a plain word there is one.
 _FIXED_PLACES = (
     (r"login|log_in|sign_?in\w*|basic_?auth\w*|digestauth|\w+credentials?|simple_bind_s|wifi\.begin", 1),
@@ -38,21 +45,30 @@ _ARGUMENT = (
 _APP_PASSWORD = r"[a-z]{4}(?: [a-z]{4}){3}"
 _MOST_ARGUMENTS = 12
 _FLAG = (
-    r""" (?P<flag>-[pPwakuU]|--(?:proxy-)?user|--auth)[ =]?(?:"([^"\n]{3,200})"|'([^'\n]{3,200})'|([^\s"'`]{3,200}))"""
+    r"(?P<flag>-(?<= -)(?:[pPwakuU]|-(?:proxy-)?user|-auth|[KN](?= )))"
+    r"""[ =]?(?:"([^"\n]{3,200})"|'([^'\n]{3,200})'|([^\s"'`]{3,200}))"""
 )
 _SIGNS_IN = (
     r" -[uUD] ?[^\s-]| --user|\blogin |openssl |sshpass|redis-cli|zip |7z |rar |mongo|sqlcmd|mosquitto|ipmitool"
-    r"|security "
+    r"|security |signtool |schtasks "
 )
-_TAKES_NO_PASSWORD = r"\b(?:cp|mkdir|scp|rsync|tar|ls|grep|git|mvn|cargo|pytest|tsc)(?: -\S+| [a-z]+)* $"
+_TAKES_NO_PASSWORD = r"\b(?:cp|mkdir|scp|rsync|tar|ls|grep|git|mvn|cargo|pytest|tsc|set|dir)(?: -\S+| [a-z]+)* $"
 _HEADINGS = ("passw(?:or)?d", "pwd", "secret", "token", "key")
 _COLUMN = r"(?i)[\s\"'`*]*(?:\w{1,20}[ _])?(?:pass(?:word|wd)?|pwd|secret|token|api[ _]?key|access key)[\s\"'`*]*"
 _COOKIE = r"""([\w.-]{1,80})(?:=|["']: ?["'])([^\s;"'`]*)(?:; ?|["'],\s{0,40}["'])?"""
+_OPENS = r"""["']?(?:\]|:|(?: =|:)? \{)\r?(?=\n)"""
+_BLOCKS = (
+    r"kind: secret\r?\n(?:(?!---|kind:).{0,200}+\n){0,15}? {0,8}(?:string)?data:\r?",
+    rf"""secret(?:s|" "\w{{1,40}}"){_OPENS}""",
+    rf"passwords{_OPENS}",
+    rf"keys(?<=api.keys){_OPENS}",
+)
+_ENTRY = r"""\n(?: {1,20}|\t{1,9}|(?=\w+ ?=))["']?([\w.-]{1,80})["']? {0,20}[:=] ?["']?([^\s"']*).*"""
 _LINE = 300  # characters that are read on either side
 
 
 def by_position(text: str, folded: str) -> Iterator[Found]:
-    finders = _in_calls, _after_flags, _in_dsns, _after_addresses, _in_cookies, _in_columns, _in_inserts, _in_manifests
+    finders = _in_calls, _after_flags, _in_dsns, _after_addresses, _in_cookies, _in_columns, _in_inserts, _in_blocks
     for finder in finders:
         for start, end, kind in finder(text, folded):
             # With nothing to name it, "password123" is likelier a tutorial's than anybody's.
@@ -68,8 +84,7 @@ def _in_calls(text: str, folded: str) -> Iterator[Found]:
         string = re.compile(r"""[^"'\n]{3,128}(?=["'])""").match(text, comma.end())
         if not string or (" " in string[0] and not re.fullmatch(_APP_PASSWORD, string[0])):
             continue
-        stands_out = is_password_like(string[0]) and is_chosen(string[0])
-        if (stands_out or " " in string[0]) and re.search(_ACCOUNT, text[max(0, comma.start() - 50) : comma.end()]):
+        if (" " in string[0] or stands_out(string[0])) and _follows_account(text, folded, string):
             yield *string.span(), "password"
         if (opening := _opening(text, comma.start())) is None:
             continue
@@ -78,6 +93,17 @@ def _in_calls(text: str, folded: str) -> Iterator[Found]:
         if re.search(_CALLEE, name) and "get_" not in name.replace("get_conn", ""):
             arguments, done = _arguments(text, opening + 1)
             yield from _passwords_among(text, arguments, name, opening)
+
+
+def _follows_account(text: str, folded: str, string: re.Match[str]) -> bool:
+    before = text[max(0, string.start() - 50) : string.start()]
+    if re.search(_ACCOUNT, before):
+        return True
+    if not 8 <= len(string[0]) < 24 or not re.search(_AFTER_NAME, before):
+        return False
+    if (opening := _opening(text, string.start())) is None:
+        return False
+    return bool(re.search(_SERVER, folded[max(0, opening - 12) : string.start()]))
 
 
 def _opening(text: str, position: int) -> int | None:
@@ -126,13 +152,18 @@ def _arguments(text: str, position: int) -> tuple[list[_Argument], int]:
 
 
 def _after_flags(text: str, folded: str) -> Iterator[Found]:
-    for flag in re.finditer(_FLAG, text) if " -" in text else ():
+    text = text.replace("/p ", "-p ").replace("/rp ", " -p ")  # as Windows writes it
+    for flag in re.finditer(_FLAG, text):
         start, end = flag.span(flag.lastindex or 0)
         value = text[start:end]
-        before = text[max(0, flag.start() - _LINE) : flag.start() + 1].replace("\\\n", " ").rpartition("\n")[2]
-        command = before + text[flag.start() + 1 : end + _LINE].replace("\\\n", " ").partition("\n")[0]
+        before = text[max(0, flag.start() - _LINE) : flag.start()].replace("\\\n", " ").rpartition("\n")[2]
+        command = before + text[flag.start() : end + _LINE].replace("\\\n", " ").partition("\n")[0]
         user, password = [*re.split("[:%,]", value, maxsplit=1), ""][:2]
-        if password and flag["flag"] not in ("-p", "-P", "-w", "-k") and "redis-cli" not in before:
+        if (
+            password
+            and flag["flag"].lower() in ("-u", "-a", "--user", "--proxy-user", "--auth")
+            and "redis-cli" not in before
+        ):
             is_client = re.search(r"curl |wget |smbclient |\bhttps? ", before)
             if is_literal(password) and not password.startswith("//") and (is_client or is_password_like(password)):
                 yield start + len(user) + 1, end, "password"
@@ -142,23 +173,33 @@ def _after_flags(text: str, folded: str) -> Iterator[Found]:
             is_known = is_known or (
                 flag["flag"] == "-P" and re.search(r"sqlcmd |bcp |mosquitto_|ipmitool |zip ", before)
             )
+            is_known = is_known or (
+                flag["flag"] in ("-k", "-K")
+                and re.fullmatch(r"[\w-]+", value)
+                and is_random(value, 20)
+                and not re.search("gpg|test", before)
+            )
             if is_known and is_literal(value):
                 yield start, end, "password"
             elif is_password_like(value) and ":" not in value and not re.search(_TAKES_NO_PASSWORD, before):
-                is_usual = flag["flag"] in ("-p", "-P", "-w")
-                is_signing_in = re.search(_SIGNS_IN, command) and (is_usual or is_chosen(value))
+                is_usual = flag["flag"] in ("-p", "-P", "-w", "-N")
+                is_database = "mysql" in before and flag[0].startswith("-p ")  # its password touches the flag
+                is_signing_in = re.search(_SIGNS_IN, command) and ((is_usual and not is_database) or is_chosen(value))
                 if is_signing_in or (is_chosen(value) and (is_usual or re.search(r"[!@#%^&]", value))):
                     yield start, end, "password"
 
 
 def _in_dsns(text: str, folded: str) -> Iterator[Found]:
-    """`user:password@tcp(host)` and `user:password@host:5432`, which have no scheme to find them by."""
-    for host in re.finditer(r"@(?:(?:tcp|unix)?\(|/\w|[\w.-]{1,99}+(?::\d\d|/\w))", text):
+    """`user:password@tcp(host)` and `user:password@host`, which have no scheme to find them by."""
+    for host in re.finditer(r"@(?<=\S@)(?:(?:tcp|unix)?\(|/[\w/]|(?!sha\d)[\w.-]{1,99}+(?P<port>:\d\d|/\w)?)", text):
         before = text[max(0, host.start() - 120) : host.start()]
-        if login := re.search(r"""(?:^|[\s"'`=])(?!mailto|npm|git)[\w.-]{1,40}:(?!//)([^\s"'`]{3,80})\Z""", before):
-            is_go = host[0].endswith("(")
-            if is_password_like(login[1]) or (is_go and is_literal(login[1])):
-                yield host.start() - len(login[1]), host.start(), "password"
+        if login := re.search(
+            r"""(?:^|[\s"'`=])(?!mailto|npm|git|[A-Z][a-z]+:)[\w.-]{1,40}([:/])(?!/)([^\s"'`]{3,80})\Z""", before
+        ):
+            is_address = login[1] == ":" and (host["port"] or host[0].startswith("@/"))
+            looks_right = is_literal if host[0].endswith("(") else is_password_like if is_address else stands_out
+            if looks_right(login[2]) and (login[1] == ":" or host[0] == "@//"):
+                yield host.start() - len(login[2]), host.start(), "password"
 
 
 def _after_addresses(text: str, folded: str) -> Iterator[Found]:
@@ -229,14 +270,21 @@ def _in_inserts(text: str, folded: str) -> Iterator[Found]:
                     yield *span, "password"
 
 
-def _in_manifests(text: str, folded: str) -> Iterator[Found]:
-    """Every value in the data of a Kubernetes Secret, whatever it is called."""
-    for data in re.finditer(r"kind: secret\r?\n(?:(?!---|kind:).{0,200}+\n){0,15}? {0,8}(?:string)?data:\r?", folded):
-        position = data.end()
-        while entry := re.compile(r"""\n +([\w.-]+): ["']?([^\s"']*).*""").match(text, position):
-            position = entry.end()
-            if is_password_like(entry[2]) and not re.search(r"(?i)user|name|host|port", entry[1]):
-                yield *entry.span(2), "secret"
+def _in_blocks(text: str, folded: str) -> Iterator[Found]:
+    """The values in a block of secrets or a Kubernetes Secret's data, whatever each is called."""
+    for opening in _BLOCKS:
+        position = 0
+        while block := re.compile(opening).search(folded, position):
+            position = block.end()
+            while entry := re.compile(_ENTRY).match(text, position):
+                position, value = entry.end(), entry[2]
+                looks_right = is_password_like if opening.startswith("kind") else _is_secret_entry
+                if looks_right(value) and not re.search(r"(?i)user|name|host|port|id$|arn$|version|hash", entry[1]):
+                    yield *entry.span(2), "secret"
+
+
+def _is_secret_entry(value: str) -> bool:
+    return stands_out(value) or (value.isalnum() and is_random(value, shortest=20))
 
 
 def _is_stored_password(value: str) -> bool:

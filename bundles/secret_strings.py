@@ -5,7 +5,7 @@ from binascii import Error, a2b_base64
 from collections.abc import Iterator
 
 from bundles.secret_values import DOUBTFUL, Found, is_placeholder, is_random
-from bundles.secret_words import HARMLESS_CUES, SECRET_CUES
+from bundles.secret_words import ENCODING_CUES, HARMLESS_CUES, SECRET_CUES
 
 _RUN = r"[A-Za-z0-9_+/-]{20,}+(?:[.~][A-Za-z0-9_+/~-]{6,}+)*+={0,2}"
 _IN_RUN = bytes(code < 128 and (chr(code).isalnum() or chr(code) in "_+/-") for code in range(256))
@@ -13,7 +13,7 @@ _HEX = r"(?:0x)?[0-9a-f]{24,}|[0-9A-F]{24,}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[
 # Addresses, content ids, public keys, digests, and the ids that services give to their objects.
 _PUBLIC = (
     r"0x[0-9a-fA-F]{40}$|Qm\w{44}$|baf[ky]\w{50,}|bc1\w+|[13T][1-9A-HJ-NP-Za-km-z]{32,33}$|AAAA[BCE]|MI[IG]|sha\d+-|pk[_.]"
-    r"|UC[\w-]{22}$|PL[\w-]{32}$|1[\w-]{43}$|G[A-Z2-7]{55}$|[xyz]pub|age1|npub1|6L[\w-]{38}$|phc_|/9j/|iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI"
+    r"|UC[\w-]{22}$|PL[\w-]{32}$|1[\w-]{43}$|G[A-Z2-7]{55}$|[xyz]pub|age1|npub1|6L[\w-]{38}$|phc_|/9j/|iVBOR|R0lGOD|UklGR|JVBER|U2FsdGVk|UEsDB|H4sI"
     r"|(?:msg|msgbatch|req|resp|rs|fc|call|toolu|srvtoolu|chatcmpl|cmpl|asst|thread|run|step|file|org|proj|user|batch|vs|ftjob"
     r"|cus|pi|pm|ch|cs|in|sub|evt|txn|acct|price|prod|seti|dpl|prj|team|wf|id|session|cse)[_-]"
 )
@@ -23,20 +23,28 @@ _SERVICE_PATH = (
 )
 _API_PATH = r"//api\.\S*[^s/]/$"  # after a plural, as in /orders/, comes an id
 _SECRET_PARAMETER = (
-    r"(?i)[?&#;](?:\w*(?:key|token|secret|auth|sig|credential|pass)\w*|appid|code|k|t|sk|pat|jwt|ticket)=$"
+    r"(?i)[?&#;](?:\w*(?:key|token|secret|auth|sig|credential|pass)\w*|appid|code|otp|t|[as]?k|pat|jwt|ticket)=$"
 )
 _WORD = r"[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{4,}|(?<![^_/-])(?:[A-Z]{3,}|[a-z]{3}|\d+)(?![^_/-])"
 _CREDENTIAL = (
-    r"(?:(?:api|access|private|secret|licen[cs]e|signing|the|my|our|this|new|your)[ _-]?key|_key"
-    r"|token|secret|cookie|password|cred(?:ential)?s?)"
+    r"(?:(?:api|access|private|secret|licen[cs]e|signing|the|my|our|this|new|your|which|what)[ _-]?keys?"
+    r"|_keys?|\bkey(?= =)|tokens?|secret|cookie|password|cred(?:ential)?s?)"
 )
-_KEY_ARGUMENT = r"""(?:(?:Client|A[Pp][Ii]|Wallet)\([^()\n]{0,60}|accounts: \[)["']\Z"""
+# A call that takes a key, even around another call: `hmac.New(sha256.New, []byte("`.
+_KEY_ARGUMENT = (
+    r"(?i)(?:(?<!get)(?<!get_)(?:client|api|wallet|signer|hmac|aes|cipher|fernet|totp|(?:secret|private|from)_?key)"
+    r"""(?:iv|sha\d+|\d+|spec|to\w+|\.new)?\((?!(?:key|secret)\w*,)[^)\n=]{0,80}|accounts: \[)["']\Z"""
+)
+# From a value to the words that say what it is: "is my", "and put it in", or a comment.
+_GOES_ON = r"""(?:["'`]? (?:is|as)(?! it )|["'][,;]? +(?:#|//)|,? [\w' ]{0,30}\bit (?:as|in|for)) """
 _ANSWERS = r"\?\s*\0\n.{0,20}"  # the end of a question, and the start of the next turn
 # From the word for a credential to its value: a few words and a colon or a fence, a question, or a call.
 _LEADS_TO = (
-    rf"""(?:[ ,][^\n.=(]{{0,60}})?[\s:.?"'`=*]{{1,20}}(?:(?<=```)\w*\s+)?"""
+    rf"""(?:[ ,][^\n.=(]{{0,60}}(?:\([^\n()]{{1,40}}\))?)?"""
+    r"""[\s:.?"'`=*>\[-]{1,30}(?:(?<=```)\w*\s+|<<<?\w+\s+|\(0\) )?"""
     rf"""|.{{0,40}}{_ANSWERS}|[\w =.]{{0,20}}\(b?["']"""
 )
+_NEXT_IN_LIST = r"""["']?(?:,\s{0,20}|\s{1,20}(?:-|\(\d\)) )["']?"""
 _NEARBY = 100
 _TOPIC = 600
 _LONGEST = 200  # a longer run is data: an image, a certificate, a bundle of code
@@ -44,6 +52,7 @@ _SURE_ALONE = 30  # characters from which a string needs no word beside it
 
 
 def by_randomness(text: str, narrow: str) -> Iterator[Found]:
+    last: re.Match[str] | None = None  # the last secret
     for run in _long_runs(narrow):
         value = run[0]
         if not re.search(r"\d[A-Za-z]|[a-z][A-Z]{2}", value):
@@ -60,9 +69,16 @@ def by_randomness(text: str, narrow: str) -> Iterator[Found]:
         elif len(value) <= _LONGEST:
             # The letter of an escape such as \n is no part of what follows it.
             skipped = int(before.endswith("\\"))
-            if kind := _judge(
-                value[skipped:], before[-_NEARBY:], after, text[max(0, run.start() - _TOPIC) : run.end() + _TOPIC]
+            surroundings = text[max(0, run.start() - _TOPIC) : run.end() + _TOPIC]
+            kind = _judge(value[skipped:], before[-_NEARBY:], after, surroundings)
+            if (
+                last
+                and len(last[0]) == len(value)
+                and re.compile(_NEXT_IN_LIST).fullmatch(text, last.end(), run.start())
             ):
+                kind = "token"
+            if kind:
+                last = None if kind == DOUBTFUL else run
                 yield run.start() + skipped, run.end(), kind
 
 
@@ -101,10 +117,9 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
         return None
     if re.match(r"\.[A-Za-z]\w{1,4}\b|\(|@| = ", after) or before.endswith((".", "$", "%")) or re.match(_PUBLIC, value):
         return None  # a file, a function, a host, a variable, or part of a password's hash
-    cue = _nearest_cue(before, after)
-    # In `Client(account_id, "...")` the word "id" is about another argument.
-    if (cue is None or before[-3:-1] == ", ") and re.search(_KEY_ARGUMENT, before) and "-" not in value:
+    if re.search(_KEY_ARGUMENT, before) and not (is_hex and "-" in value) and not re.match(r"/[a-z]+/", value):
         return "token"
+    cue = _nearest_cue(before, after)
     if value.endswith("=") and re.search(r"(?i)(?:primary|storage)[ _-]?key\W{1,9}\Z", before):
         return "token"  # a cloud account's; those of a table or a browser's store are not base64
     if cue == "harmless" or _is_line_of_data(value, before, after):
@@ -114,8 +129,9 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
         if is_mixed or not is_hex or _is_introduced(before, after):
             return "token"
         return None if "-" in value else DOUBTFUL
-    if is_hex and (setting := re.search(r"(?:^|\s)([A-Z][A-Z_]{3,})=[\"']?\Z", before)) and "-" not in value:
-        return "token" if "API" in setting[1].split("_") else DOUBTFUL
+    if is_hex and (setting := re.search(r"(?:^|\s)([A-Z][A-Z_]+) ?= ?[\"']?\Z", before)) and "-" not in value:
+        names = ("API", "PK", "PRIV") if len(value) >= 64 else ("API",)  # a shorter PK is a primary key
+        return "token" if set(setting[1].split("_")).intersection(names) else DOUBTFUL
     if is_hex or _encodes_text(value) or re.search(r"^/?[a-z]{4,}/|/[a-z]{4,}/", value):
         return None  # the last is a path with an id in it
     if is_mixed and len(value) >= _SURE_ALONE:
@@ -147,10 +163,10 @@ def _nearest_cue(before: str, after: str) -> str | None:
     if re.search(rf"{_ANSWERS}\Z", before):
         label = " ".join(lines[-2:])
     else:
-        label = own if re.search(r"\w", own) else "".join(lines[-1:])
+        label = own if re.search(r"[^\W\d]", own) else "".join(lines[-1:])
     label = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()
-    trailing = re.match(r"""(?i)["'`]? (?:is|as) (?:\w+ ){1,3}\w+""", after)
-    for words in (re.findall(r"[^\W_]+", label)[::-1], re.findall(r"\w+", trailing[0].lower()) if trailing else []):
+    trailing = re.match(rf"(?i){_GOES_ON}(?:\w+ ){{0,3}}\w+", after)
+    for words in (re.findall(r"[^\W_]+", label)[::-1], re.findall(r"[^\W_]+", trailing[0].lower()) if trailing else []):
         for number, word in enumerate(words):
             if re.fullmatch(HARMLESS_CUES, word):
                 return "harmless"
@@ -158,12 +174,12 @@ def _nearest_cue(before: str, after: str) -> str | None:
                 qualifier = words[number + 1] if number + 1 < len(words) else ""
                 is_harmless = re.fullmatch(HARMLESS_CUES, qualifier) and qualifier not in ("wallet", "rsa", "id")
                 return "harmless" if is_harmless else "secret"
-    return None
+    return "harmless" if re.search(rf"(?<![a-z])(?:{ENCODING_CUES})(?![a-z])", label) else None
 
 
 def _is_introduced(before: str, after: str) -> bool:
     """Whether words present the string as a credential. Hex needs that, since most of it is hashes and ids."""
-    trailing = rf"""(?i)["'`]? (?:is|as) (?:\w+ ){{0,3}}{_CREDENTIAL}"""
+    trailing = rf"(?i){_GOES_ON}(?:\w+[ _]){{0,3}}{_CREDENTIAL}"
     return bool(re.search(rf"(?i){_CREDENTIAL}(?:{_LEADS_TO})\Z", before) or re.match(trailing, after))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bundles.secret_words import FUNCTION_WORDS, NUMBERED_TERMS, ORDINARY_WORDS, PLACEHOLDER, TYPE_WORDS
+from bundles.secret_words import FUNCTION_WORDS, NUMBERED_TERMS, ORDINARY_WORDS, PASSWORD_WORDS, PLACEHOLDER, TYPE_WORDS
 
 Found = tuple[int, int, str]  # start, end, kind
 DOUBTFUL = "doubtful"  # the kind of a value that may be a secret, and is left in
@@ -18,12 +18,12 @@ _VARIABLE = (
 )
 _PATH = (
     r"\.{0,2}/[\w.-]+/[a-z_./-]*$|/[a-z/_-]+$|[a-z]+(?:/[a-z\d_-]+){2,}$|~/|\./|[A-Za-z]:\\|[a-z]+://|arn:"
-    r"|.*\.(?:pem|key|json|txt|ya?ml|env|p12|html?|php|[jt]sx?|py|png|svg|jpe?g|pdf|csv|xlsx?|docx?|zip|gz|sql|log|xml)$"
+    r"|.*\.(?:pem|key|asc|sig|json|txt|ya?ml|env|p12|html?|php|[jt]sx?|py|png|svg|jpe?g|pdf|csv|xlsx?|docx?|zip|gz|sql|log|xml)$"
 )
 # What has digits and signs without being anybody's password: an address, a host, a file, a version, a measure.
 _NOTATION = (
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w/@-]+@[\^~v]?\d+(?:\.[\dx]+)+|[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,8}(?::\d+)?"
-    r"|[\w.-]*:[\d:]+(?:/\w+)?|[A-Za-z-]*\d+(?:\.\d+)+[\w.+-]*|[\d.,:/+^*–-]+-?[A-Za-z%-]*|[a-z]+(?:-[a-z]+)+-\d|0x[\da-fA-F]+"
+    r"|[\w.-]*:[\d:]+(?:/\w+)?|[A-Za-z-]*:?\d+(?:\.\d+)+[\w.+-]*|[\d.,:/+^*–-]+-?[A-Za-z%-]*|[a-z]+(?:-[a-z]+)+-\d|0x[\da-fA-F]+"
     r"|(?:[\w.-]*/)+[a-z\d_.-]*|[A-Z]+-\d+|\d{4}-\d\d-\d\d.*"
 )
 
@@ -46,6 +46,7 @@ def is_literal(value: str) -> bool:
     return (
         len(value) >= 3
         and value.lower() not in ORDINARY_WORDS
+        and value.lower() not in PASSWORD_WORDS
         and any(map(str.isalnum, value))
         and not is_placeholder(value)
         and not re.match(_PATH, value[:_SAMPLE])
@@ -132,7 +133,8 @@ def is_random(value: str, shortest: int = 12) -> bool:
         return False
     switches = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", sample))
     humps = len(re.findall(r"[a-z][A-Z]{2}|[A-Z][a-z][A-Z]", sample))
-    if switches >= 3 or switches + humps >= 4:
+    scraps = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", sample)) if humps and switches >= 2 else 0
+    if switches >= 3 or switches + humps >= 4 or 2 * scraps >= len(sample) >= 10:
         return True
     if len(sample) < 6:
         return switches == 2 or bool(switches and re.search(r"[a-z]\d?[A-Z]|[A-Z]\d?[a-z]\d", sample))
@@ -153,13 +155,24 @@ def is_password_like(value: str) -> bool:
 
 def is_chosen(value: str) -> bool:
     """Whether a password-like value is unlike a product or a name too, such as "Office365" or "on_button1_clicked"."""
-    if re.fullmatch(r"[A-Za-z]{1,9}\d+|[a-z]+\d+|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z\d_.-]+|\w+@\w+", value):
+    if re.fullmatch(r"[A-Za-z]{1,9}\d+|[a-z]+\d+|[a-f\d]+|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z\d_.-]+|\w+@\w+", value):
         return bool(re.fullmatch(r"[A-Z]\w+@\d\d\w*", value))
     if "-" in value and all(re.fullmatch(r"[A-Z\d]+|[A-Za-z][a-z]*\d*", part) for part in value.split("-")):
         return False
-    is_signed = re.search(r"[!@#$%^&]", value[1:]) and re.search(r"[a-z]", value)
+    is_signed = re.search(r"[!@#$%^&]", value[1:]) and re.search(r"[a-z]", value) and "\\" not in value
     has_term = any(re.fullmatch(NUMBERED_TERMS, each.lower()) for each in re.findall(r"[A-Z]*[a-z]*\d+", value))
     return bool(is_signed or is_random(value, shortest=10) or (re.search(r"\d\d", value) and not has_term))
+
+
+def may_be_password(value: str) -> bool:
+    return (
+        is_password_like(value) and not is_code(value) and not is_stock_example(value) and "=" not in value.rstrip("=")
+    )
+
+
+def stands_out(value: str) -> bool:
+    """Whether the value looks so like a password that a hint from its place is enough, as "Summer2031" does."""
+    return may_be_password(value) and (is_chosen(value) or bool(re.fullmatch(r"[A-Z][a-z]{3,}\d{4}", value)))
 
 
 def is_stock_example(value: str) -> bool:

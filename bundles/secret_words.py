@@ -2,15 +2,24 @@
 
 # Parts of a lower-cased value that show it to be a stand-in.
 PLACEHOLDER = (
-    r"\$\{|\$\(|\{\{|#\{|%\(|^\$[a-z_:]+$|^%\w+%$|^%[sv]$|^\$\d$|^\{.*\}$|^<.*>$|^\[.*\]$"
+    r"\$\{|\$\(|\{\{|#\{|%\(|^\$[a-z_:]+$|^(%|__|@@)[a-z].*\1$|^%[sv]$|^\$\d$|^\{.*\}$|^<.*>$|^\[.*\]$"
     r"|\{[a-z_][\w.]*\}|\*\*\*|\.\.\.|…|•"
     r"|(?<![a-z0-9])x{3,}(?![a-z0-9])|(?<![a-z0-9])your"
     r"|(?:^|[ _-])(?:here|aqui|aquí|ici|hier|example|dummy|redacted)(?:$|[ _-])"
     r"|placeholder|change[_-]?(?:me|this|it)|replace[ _-]?(?:me|with|this)|^(?:insert|enter|paste|put)[ _-]"
+    r"|^(?:env|file|vault|secrets?|ssm|keyring|ref\+\w+):[a-z/_~.]|^@\w+\.\w+\("
     r"|^(?:required|nullable|sometimes)\|"
     r"|^(?:tu|su|votre|ton|dein|ihr|sua|seu|tua)[ _-]|你的|您的|ваш|あなたの"
     r"|^(?:(?:my|the|a|new|old|db|user|some)[ _-]?)?(?:pass(?:word|wd)?|pwd|secret(?:[_-]?key)?|token|api[ _-]?key)$"
 )
+
+# "Password" in other languages, without the endings that it takes.
+PASSWORD_WORDS = (
+    "passwort", "kennwort", "contraseña", "contrasena", "mot de passe", "senha", "palavra-passe", "wachtwoord", "hasło",
+    "heslo", "lozinka", "lösenord", "passord", "adgangskode", "kodeord", "salasana", "jelszó", "şifre", "parola",
+    "mật khẩu", "kata sandi", "парол", "密码", "密碼", "口令", "パスワード", "비밀번호", "비번", "암호", "पासवर्ड",
+    "รหัสผ่าน", "סיסמ", "كلمة المرور", "كلمة السر", "رمز عبور",
+)  # fmt: skip
 
 # Types, keywords, and what people say about a password instead of saying it.
 ORDINARY_WORDS = frozenset(
@@ -24,7 +33,7 @@ ORDINARY_WORDS = frozenset(
     always never still just only already actually really very quite rather pretty probably definitely obviously now then
     about around under over inside within from with without like part either neither both more less exactly currently
     something nothing anything somewhere plain plaintext clear cleartext case case-insensitive out-of-date being getting
-    hashed encrypted
+    hashed encrypted lowercase uppercase separate prompt auto inherit
     written hardcoded read-only unavailable undisclosed enough insufficient identical present absent sensitive temporary
     alphanumeric numeric sufficient important essential crucial vulnerable common longer shorter stronger weaker
     incorrecta correcta segura débil inválida incorreta correta errada fraca forte faux faible oublié perdu expiré bon
@@ -40,30 +49,21 @@ KINDS_OF_PASS = ("rail", "day", "bus", "ski", "season", "boarding", "travel", "f
 
 # A word before "key" or "token" that makes it a credential, and one that makes it harmless.
 CREDENTIAL_QUALIFIERS = (
-    "api",
-    "access",
-    "auth",
-    "private",
-    "account",
-    "master",
-    "encryption",
-    "signing",
-    "license",
-    "licence",
-    "secret",
-    "app",
-    "subscription",
-    "shared",
-    "hmac",
-    "jwt",
-    "aes",
-)
+    "api", "access", "auth", "private", "account", "master", "encryption", "signing", "license", "licence", "secret",
+    "app", "subscription", "shared", "hmac", "jwt", "aes", "network", "recovery",
+)  # fmt: skip
 HARMLESS_QUALIFIERS = (
     "public", "pub", "publishable", "site", "primary", "foreign", "cache", "idempotency", "partition", "sort", "row",
     "object", "s3", "storage", "page", "next", "continuation", "by", "com", "mon", "hot", "host",
     "eos", "bos", "pad", "max", "min", "ssh-rsa", "fingerprint", "routing", "dedup", "project", "issue", "i18n",
-    "kms",
+    "kms", "publickey", "socket",
 )  # fmt: skip
+
+# Talk of networks, where a key is chosen as a password is.
+NETWORKS = (
+    r"(?i)wi-?fi|wlan|wireless|ssid|pre-?shared|router |wpa"
+    r"|\bwep\b|vpn|ipsec|isakmp|radius[ -]server|tacacs|key ?(?:content|material)"
+)
 
 # A word before "pass" that makes it a password, whatever the value looks like.
 OWNERS_OF_PASS = (
@@ -73,7 +73,9 @@ OWNERS_OF_PASS = (
 )  # fmt: skip
 
 # A word before "password" that makes it a switch, a limit or an action.
-NOT_A_VALUE = ("min", "max", "has", "show", "hide", "require", "requires", "forgot", "forget", "toggle", "remember")
+NOT_A_VALUE = (
+    "min", "max", "has", "show", "hide", "require", "requires", "forgot", "forget", "toggle", "remember", "get", "read",
+)  # fmt: skip
 
 # A word in a constant's name that makes its value the name of something.
 NAMES_OF_NAMES = ("pref", "prefs", "extra", "field", "param", "column", "col", "action", "route", "event", "label")
@@ -121,14 +123,16 @@ DESCRIBING = (
 
 # Words that say what a random string beside them is. The nearest one counts.
 SECRET_CUES = (
-    r"key|token|secret|passw|passphrase|pwd|credential|cred|bearer|auth|licen[cs]e|cookie|session|hmac|pat\b|webhook"
+    r"key|token|secret|passw|passphrase|pwd|credential|cred|bearer|auth|licen[cs]e|cookie|session(?:id)?|hmac|pat\b|webhook|^rand"
     r"|clave|chave|clé|schlüssel|ключ|токен|密钥|令牌|キー|トークン|토큰"
 )
 HARMLESS_CUES = (
     r"id|ids|uuid|guid|sid|cid|identifier|hash|hashe[sd]|sha\d*|sha\d+sum|md5|md5sum|h1|digest|checksum|integrity|commit"
     r"|etag|fingerprint|thumbprint|nonce|salt|iv|address|addr|wallet|mint|contract|tx|txid|transaction|signature|revision"
-    r"|rev|version|ref|trace|cursor|base64|b64\w*|encoded?|decoded?|ciphertext|encrypted|cert|certificate|public|pubkey|pub"
+    r"|rev|version|ref|trace|cursor|boundary|kid|challenge|state|socket|ciphertext|encrypted|cert|certificate|public|pubkey|pub"
     r"|publishable|site|sitekey|rsa|ed25519|nistp256|dkim1?|verification|class|name|filename|file|folder|image|video|slug"
     r"|playlist|sheet|spreadsheet|document|doc|build|container|alphabet|chars|charset|characters|idempotency|cache"
     r"|primary|gpg|recv|foreign|partition|page|continuation|serial|order|tracking|asset|blob|object"
 )
+# These say how a string is written, not what it is for, so they count only where no other word does.
+ENCODING_CUES = r"base64|b64\w*|encoded?|decoded?"

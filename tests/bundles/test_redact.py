@@ -143,6 +143,7 @@ def test_a_password_is_known_by_its_place(place):
         ("API_TOKEN=§", "myverysecretvalue"),
         ("mongodb://app:§@db/shop", "p%40ss/" + "w0rd"),
         ("SECRET_KEY = '§'", "a(8x)&$(k#2p%(z=9" + "@w!xq_3m*v1^b7"),
+        ("I was given the app password § but it fails", "yrkx eiag " + "avvo fcrx"),
         ("my password is §", "correct-horse-battery-staple"),
         ("the db password is §, by the way", "correct-horse-battery"),
         ('passphrase = "§"', "correct horse battery staple"),
@@ -258,6 +259,111 @@ def test_a_private_key_goes_even_when_it_was_cut_off(newline, whole):
     ],
 )
 def test_ordinary_text_stays_exact(text):
+    assert redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "new Sequelize('shop', 'app', '§')",
+        "Camera('192.168.1.20', 80, 'viewer', '§')",
+        "new wpdb('wp_ro', '§', 'shop')",
+        'reader.decrypt("§")',
+        'Algorithm.HMAC256("§")',
+        'var jwtKey = []byte("§")',
+        "signtool sign /f cert.pfx /p § app.exe",
+        "tool --password \\\n  § --host db",
+        'echo "§" > /root/.vault_pass',
+        "echo -n '§' | base64",
+        'sudo -S apt update <<< "§"',
+        "ann:§@ftp.example.com",
+        "U/P: admin/§",
+        "Key Content            : §",
+        "tacacs-server key §",
+        "security.credentials=§",
+        "<name>db.password</name>\n<value>§</value>",
+        "- key: JWT_SECRET\n  sync: false\n  value: §",
+        "passwords:\n  reader: §",
+        'resource "vault_secret" "db" {\n  name  = "db"\n  value = "§"\n}',
+        "The password was reset.\nNew value: §",
+        "user: ann\npass - §",
+        "I set the password as § during install",
+        "salasana: §",
+        "с паролем § не пускает",
+        "wifi密码改成了§",
+    ],
+)
+def test_a_hint_is_enough_for_what_looks_like_a_password(place):
+    for password in ("Maple" + "canyon4471", "otter_" + "5120Q", "wTkm" + "M7JefOVa"):
+        clean, kinds = redact(place.replace("§", password))
+        assert len(kinds) == 1, password
+        assert clean == place.replace("§", f"[REDACTED:{kinds[0]}]")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        'hmac.New(sha256.New, []byte("§"))',
+        "crypto.createHmac('sha256', '§')",
+        'key = bytes.fromhex("§")',
+        "nuget push a.nupkg -k § -s nuget.org",
+        "Secret Key [§]:",
+        'api_keys = {\n    "maps": "§",\n}',
+        "cookies.set('sid', '§')",
+        "rtmp://live.example.com/app/§",
+        'APPID = "§"  # weather api key',
+        "I got §, and put it in NEXTAUTH_SECRET",
+    ],
+)
+def test_hexadecimal_goes_where_a_key_is_expected(place):
+    clean, kinds = redact(place.replace("§", noise(32, "0123456789abcdef")))
+    assert len(kinds) == 1
+    assert clean == place.replace("§", f"[REDACTED:{kinds[0]}]")
+
+
+def test_a_word_and_a_year_is_a_password_by_its_place_and_not_by_the_topic():
+    assert redact("Camera('10.0.0.9', 'viewer', 'Summer2031')")[1] == ["password"]
+    assert redact("wifi drops since Update2031")[1] == []
+
+
+def test_every_key_of_a_list_goes():
+    first, second = (noise(32, "0123456789abcdef", seed) for seed in range(2))
+    assert redact(f"api_keys:\n  - {first}\n  - {second}")[0] == "api_keys:" + "\n  - [REDACTED:token]" * 2
+
+
+def test_a_key_in_many_groups_goes_whole():
+    key = " ".join(noise(4, seed=seed) for seed in range(12))
+    assert redact(f"Recovery key: {key}")[0] == "Recovery key: [REDACTED:api-key]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'password: "__DB_PASSWORD__"',
+        "password: vault:secret/data/db#password",
+        "GITHUB_TOKEN=ghp_...",
+        '"password": "Passwort"',
+        "host, user, pwd = 'db01', 'app', getpass()",
+        'secret = client.get_secret("prod-db-2024")',
+        "mysqldump -u root -p wordpress2023 > backup.sql",
+        "passwd deploy01",
+        "password, smtp host port user",
+        "dir /p C:\\Users2",
+        'db.query("users", "created2024Q1")',
+        'encrypt("Hello123World")',
+        'print("Hello2025!")',
+        'key = "ORDER#2024a"',
+        'secret = load()\nrun("job42alpha")',
+        "images/hero1920x1080@2x.png",
+        "Login fails on iPhone15Pro only",
+        "Sharing a password is commonplace.",
+        "The state in this MDP is $s_1$",
+        "`28c2d310d6` auth: fix a leak",
+        "code_challenge=" + noise(43),
+        "recovery: rank read real redo ref regex reload remap rename repeat report reset",
+    ],
+)
+def test_a_hint_is_not_enough_for_what_has_another_reading(text):
     assert redact(text) == (text, [])
 
 
