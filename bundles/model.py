@@ -47,7 +47,7 @@ class Place(Struct, frozen=True, omit_defaults=True, gc=False):
     block: int | None = None  # the number at which its block of code or output starts
 
 
-class Item(Struct, kw_only=True):
+class Item(Struct, kw_only=True, gc=False):
     id: str = ""
     kind: Kind
     status: Status = "active"

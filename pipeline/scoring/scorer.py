@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 Columns = Mapping[str, np.ndarray]
-_ROWS_AT_ONCE = 4096  # bounds the memory that a huge chat takes
+_ROWS_AT_ONCE = 96  # so few that the arrays of one step stay in the processor's cache
 
 
 class Scorer(msgspec.Struct, dict=True):
@@ -26,8 +26,8 @@ class Scorer(msgspec.Struct, dict=True):
 
     @cached_property
     def _arrays(self) -> tuple[np.ndarray, ...]:
-        children = np.array([self.left, self.right], np.int32).T.ravel()
-        places = (np.array(self.roots, np.int32), np.array(self.feature, np.int32))
+        children = np.array([self.left, self.right]).T.ravel()
+        places = (np.array(self.roots), np.array(self.feature))
         return *places, np.array(self.threshold, np.float32), children, np.array(self.value)
 
     def predict(self, columns: Columns, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
@@ -39,7 +39,7 @@ class Scorer(msgspec.Struct, dict=True):
 
     def _walk(self, table: np.ndarray) -> np.ndarray:
         roots, feature, threshold, children, value = self._arrays
-        starts = np.arange(len(table), dtype=np.int32)[:, None] * len(self.features)
+        starts = np.arange(len(table))[:, None] * len(self.features)
         nodes = roots[None, :]
         for _ in range(self.depth):
             nodes = children.take(2 * nodes + (table.take(starts + feature.take(nodes)) > threshold.take(nodes)))

@@ -18,6 +18,7 @@ _MARKED_WORD = re.compile(
     r"(?<![\w./@-])(?:https?://[^\s<>\"'`)\]}，。*]{4,200}|[\w@~-]*+[./_][\w./-]{1,120}+\(?|[A-Z0-9]+_\w+|--[a-z][a-z-]{2,40}|Dockerfile|Makefile)",
     re.ASCII,
 )
+_HOLDS_A_MARK = re.compile(r"[./_][\w./-]|--|Dockerfile|Makefile").search  # few sentences do, and this tells sooner
 _SHAPES = re.compile(
     rf"""(?P<url>https?://.+)
     | (?P<file>(?:.*/)?[\w.-]*\w\w\.(?:{_EXTENSIONS})|\.env\S*|Dockerfile|Makefile)
@@ -34,8 +35,19 @@ _DECLARED = re.compile(
     re.MULTILINE,
 )
 NOT_FILES = {"node.js", "next.js", "vue.js", "react.js", "express.js", "three.js", "chart.js", "d3.js", "nuxt.js"}
-_DECLARING_WORDS = {"def", "function", "func", "fn", "sub", "import", "require", "library", "install", "table"}
-_DECLARING_WORDS |= {"get", "post", "put", "patch", "delete"}
+_METHODS = {"get", "post", "put", "patch", "delete"}
+_DECLARING_WORDS = {
+    "def",
+    "function",
+    "func",
+    "fn",
+    "sub",
+    "import",
+    "require",
+    "library",
+    "install",
+    "table",
+} | _METHODS
 
 
 @dataclass
@@ -72,13 +84,13 @@ def names(draft: Draft) -> list[Name]:
 
 
 def _mentions(unit: Unit) -> Iterator[tuple[str, str]]:
-    for token in _MARKED_WORD.findall(unit.text):
+    for token in _MARKED_WORD.findall(unit.text) if _HOLDS_A_MARK(unit.text) else ():
         word = token.rstrip("./-,;:").removeprefix("@")
         if word.lower() in NOT_FILES:
             yield word, "library"
         elif (shape := _SHAPES.fullmatch(word)) and shape.lastgroup:
             yield word, shape.lastgroup
-    if not _DECLARING_WORDS.isdisjoint(unit.words):
+    if not (_METHODS if unit.is_prose else _DECLARING_WORDS).isdisjoint(unit.words):
         for declared in _DECLARED.finditer(unit.text):
             if declared.lastgroup and (declared.lastgroup == "api" or not unit.is_prose):
                 yield declared[declared.lastgroup], declared.lastgroup

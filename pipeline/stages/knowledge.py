@@ -3,7 +3,7 @@
 import re
 
 from bundles.budget import WHOLE_TOKENS
-from bundles.model import Place, item_id
+from bundles.model import Item, Place, item_id
 from pipeline.draft import Draft, Unit
 from pipeline.scoring.claims import likeliest
 from pipeline.stages.decisions.agent_work.established import add_tool_facts
@@ -26,12 +26,8 @@ def run(draft: Draft) -> None:
         _add_goal(draft)
         for unit, chance in likeliest(draft, "fact").items():
             draft.add("fact", unit.text, [unit], likely=True, score=chance)
-    for unit in draft.units:
-        _add_excerpt(draft, unit)
-
-
-def excerpt_id(draft: Draft, unit: Unit) -> str:
-    return item_id(draft.source.id, "excerpt", f"{unit.turn}:{unit.start}")
+    ids = [item_id(draft.source.id, "excerpt", f"{unit.turn}:{unit.start}") for unit in draft.units]
+    draft.found += [_excerpt(draft, unit, ids) for unit in draft.units]
 
 
 def _add_goal(draft: Draft) -> None:
@@ -52,7 +48,7 @@ def _add_goal(draft: Draft) -> None:
         draft.add("goal", unit.text, [unit], likely=True, score=chance)
 
 
-def _add_excerpt(draft: Draft, unit: Unit) -> None:
+def _excerpt(draft: Draft, unit: Unit, ids: list[str]) -> Item:
     before = draft.units[unit.number - 1] if unit.number else None
     after = draft.units[unit.number + 1] if unit.number + 1 < len(draft.units) else None
     first = before is None or before.turn != unit.turn
@@ -65,17 +61,20 @@ def _add_excerpt(draft: Draft, unit: Unit) -> None:
         text = draft.quote(unit) if is_exact else _without_markup(draft, unit)
         joint = "\n" if first or not before else _joint(turn.content[before.end : unit.start], is_exact)
     last = after is None or after.turn != unit.turn
-    draft.add(
-        "fact",
-        text,
-        [unit],
-        id=excerpt_id(draft, unit),
+    return Item(
+        id=ids[unit.number],
+        kind="fact",
+        text=text,
+        source=draft.source.id,
+        turns=[unit.turn],
+        passages=[unit.passage],
+        origin=unit.speaker or "user",
         excerpt=True,
         speaker=SPEAKERS[turn.role],
         place=Place(unit.number, joint, first, last, unit.block.units[0].number if unit.block else None),
         language=unit.block.language if unit.block else "",
         role="stop" if unit.exchange == len(draft.exchanges) - 1 else "",
-        needs=[excerpt_id(draft, other) for other in _needed(draft, unit)],
+        needs=[ids[other.number] for other in _needed(draft, unit)],
     )
 
 
