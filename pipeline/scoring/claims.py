@@ -8,9 +8,10 @@ from pipeline.scoring import scorer
 from pipeline.scoring.features import features
 from pipeline.stages.decisions.links import links
 
-# For each kind: how many a person can read in review, and the chance below which one is not worth reading.
+# For each kind: the most that review lists, and the chance below which one is not worth reading. The chance sets the
+# length of most lists, so only a design session, which holds dozens of decisions, gets a long one.
 _SHOWN: dict[Kind, tuple[int, float]] = {
-    "decision": (20, 0.06),
+    "decision": (60, 0.1),
     "preference": (5, 0.1),
     "goal": (2, 0.2),
     "fact": (4, 0.08),
