@@ -118,7 +118,9 @@ def _same_piece(earlier: Work, later: Work) -> bool:
             )
         if "/" in earlier.name and "/" in later.name and earlier.name != later.name:
             return False
-        if later.is_artifact or likeness(earlier.terms, later.terms) > 0.2:
+        # Snippets of one file that define different things both belong in it.
+        are_apart = earlier.symbols and later.symbols and set(earlier.symbols).isdisjoint(later.symbols)
+        if later.is_artifact or (likeness(earlier.terms, later.terms) > 0.2 and not are_apart):
             return True
     shared_lines = max(share_within(earlier.lines, later.lines), share_within(later.lines, earlier.lines))
     similarity = likeness(earlier.terms, later.terms)

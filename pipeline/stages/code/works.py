@@ -16,7 +16,8 @@ _SYMBOL = re.compile(
     r"^[ \t]{0,4}(?:export |default |async |public |private |static |pub )*(?:"
     r"(?:def|defp|class|function|func(?: \([^)\n]{1,60}\))?|fn|interface|struct|type|enum|Sub|Function"
     r"|CREATE TABLE(?: IF NOT EXISTS)?) +(\w+)"
-    r"|(?:const|let) (\w+) = (?:async )?\(|(?:void|int|Future<\w+>|Task|bool|string|String) (\w+)\()",
+    r"|(?:const|let) (\w+) = (?:async )?\(|(?:void|int|Future<\w+>|Task|bool|string|String) (\w+)\("
+    r"|(?<![ \t])([.#]?[A-Za-z][\w:-]{1,40}) ?\{\s{1,12}(?:/\*|[a-z-]+: ))",  # a style sheet's selector
     re.MULTILINE,
 )
 _FILE_NAME = re.compile(

@@ -18,6 +18,7 @@ _OPENING = re.compile(
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
 _NO_WORDS = re.compile(r"[\s!-/:-@\[-`{-~─-╿…—–·•]*")
 _FEW_LINES = re.compile(r"\s*?[^\S\n]*\S[^\n]{0,500}(?:\n[^\S\n]*\S[^\n]{0,200}(?![^\n])){0,7}")
+_ERROR_LINE = re.compile(r"(?:Error|Exception|ERROR|\berror|\bfatal|\bpanic)(?:\[\w+\]| \w+\d)?: +\S.{5}")
 _LABEL = re.compile(r"(\*\*[^*]{1,80}(?:\*\*[:：]|[:：]\*\*|\*\* [-–—])|[^:：.!?`*]{2,60}(?::(?= )|：)) *")
 _EXPLANATION_CHARS = 40
 _WHOLE_BLOCK_CHARS = 400
@@ -54,10 +55,11 @@ class _Splitter:
         self.paragraph += 1
         speaker: Speaker = "pasted" if self.speaker == "user" else self.speaker
         before = self.units[-1] if self.units and self.units[-1].is_prose else None
-        for start, end, lines in _pieces(self.text, block):
-            block.units.append(
-                Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block)
-            )
+        error = _last_error(block.text) if form == "log" and speaker == "pasted" else None
+        for start, end, lines in _pieces(self.text, block, error):
+            unit = Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block)
+            unit.error = error is not None and lines.strip() == block.text[error].strip()
+            block.units.append(unit)
         self.units += block.units
 
     def unfenced(self, start: int, end: int) -> None:
@@ -135,11 +137,25 @@ class _Splitter:
         return list(sentence_spans(self.text, start, end)) or [(start, end)]
 
 
-def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
+def _last_error(output: str) -> slice | None:
+    """The line that says what went wrong, with the white space before it."""
+    errors = list(_ERROR_LINE.finditer(output))
+    if not errors:
+        return None
+    start = len(output[: output.rfind("\n", 0, errors[-1].start()) + 1].rstrip())
+    return slice(start, f"{output}\n".index("\n", errors[-1].end()))
+
+
+def _pieces(text: str, block: Block, alone: slice | None) -> Iterator[tuple[int, int, str]]:
     """A few lines at a time, each piece with the white space before it and its span in the turn."""
-    if not block.text:
-        return
-    pieces = [block.text] if len(block.text) <= _WHOLE_BLOCK_CHARS else _FEW_LINES.findall(block.text)
+    code = block.text
+    parts = [code[: alone.start], code[alone], code[alone.stop :]] if alone else [code]
+    pieces = [
+        piece
+        for part in parts
+        if part.strip()
+        for piece in ([part] if len(part) <= _WHOLE_BLOCK_CHARS else _FEW_LINES.findall(part))
+    ]
     start, position = block.start, text.find("\n", block.start) if block.fenced else block.start
     for number, piece in enumerate(pieces, 1):
         # An indented fence's lines stand in the turn with more indentation than they have here.

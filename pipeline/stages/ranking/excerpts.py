@@ -46,7 +46,7 @@ def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarra
     turns = np.array([unit.turn for unit in draft.units])
     speakers = np.array([unit.speaker for unit in draft.units])
     is_short = np.bincount(turns, costs)[turns] <= _SHORT_PROMPT_TOKENS
-    is_said = (speakers == "user") | ((speakers == "pasted") & is_short)
+    is_said = (speakers == "user") | ((speakers == "pasted") & is_short) | [unit.error for unit in draft.units]
     favoured: np.ndarray = np.where(is_said, chances + _SAID_BONUS, values)
     return favoured
 

@@ -20,7 +20,8 @@ _BRIEFS_FACT = 2.5
 _CHOSEN_WORK = 1.8  # by an AI's brief
 _CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
 _ATTACHMENT = 1.0
-_LEAST_WORK = 0.25  # anything less likely is an example, and stays in the dialogue
+_LEAST_WORK = 0.15  # anything less likely is an example, and stays in the dialogue
+_WHOLENESS = 1.3  # a whole piece is worth more than its lines
 _NAME_SHARE = 0.9  # of the chance of its last mention
 _KIND_CUES = {
     "goal": {"goal", "want"},
@@ -90,8 +91,8 @@ class _Scores:
         if work.score:
             return _CHOSEN_WORK + work.score * chance / 10
         if work is self._largest_work:
-            return max(chance, _LEAST_WORK)
-        return chance if chance >= _LEAST_WORK else 0.0
+            chance = max(chance, _LEAST_WORK)
+        return _WHOLENESS * chance if chance >= _LEAST_WORK else 0.0
 
     def _of_statement(self, item: Item) -> float:
         if item.origin == "carried":
