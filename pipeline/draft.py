@@ -42,7 +42,7 @@ class Unit:
     depth: int = 0  # how deep a list item is nested, or a heading's level
     quoted: bool = False
     upload: bool = False  # the name of an attached file, as a copied page shows it
-    error: bool = False  # the line of pasted output that says what went wrong
+    error: bool = False  # it holds the line of pasted output that says what went wrong
     interim: bool = False  # an agent's remark between two tool calls
     lead: "Unit | None" = None  # the heading, list item, table head or introduction that it stands under
     block: Block | None = None

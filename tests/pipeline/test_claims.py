@@ -19,6 +19,7 @@ def decided(*messages):
     [
         ("OK, let's go with PostgreSQL.", "let's go with PostgreSQL.", [], ""),
         ("We decided on Celery because it retries.", "We decided on Celery", [], "it retries"),
+        ("We decided that refunds are manual.", "We decided that refunds are manual.", [], ""),
         ("Let's send texts instead of email.", "Let's send texts instead of email.", ["email"], ""),
         (
             "We'll use Redis, not Memcached, since we have it.",
@@ -42,6 +43,8 @@ def test_a_choice_in_so_many_words_is_decided_with_only_the_grounds_that_were_gi
         "Maybe let's use Redis.",
         "If it is free, let's use Redis.",
         "Let's use that.",
+        "We decided that.",
+        "We decided that it should be blue.",
         "Let's use Redis or Memcached.",
         "Let's use Redis, but only for now.",
         "Let's use Redis. Actually, scrap that.",

@@ -165,3 +165,15 @@ def test_a_change_of_tone_replaces_the_draft():
     warm += "\n\nBack on 10 March, see you at the stall till then!"
     conversation = after("OK.", "Write a letter about the repairs.", LETTER, "Make it less stiff.", warm)
     assert [text for _, text in works(conversation)] == [warm]
+
+
+def style(selector, colour):
+    rules = f"{selector} {{\n  color: {colour};\n  padding: 4px 8px;\n  border-radius: 6px;\n}}"
+    return f"Put this in site.css:\n\n{fenced(rules, 'css')}"
+
+
+def test_a_snippet_of_a_file_replaces_only_those_that_define_the_same():
+    card, header, new_card = style(".card", "navy"), style(".header", "teal"), style(".card", "maroon")
+    header = header.replace("4px 8px", "0 2rem").replace("6px", "0")
+    conversation = after(card, "Now the header.", header, "Make the card red.", new_card)
+    assert [work.turns for work in found("code", conversation)] == [[3], [5]]

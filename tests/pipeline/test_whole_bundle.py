@@ -176,3 +176,13 @@ def test_structure_alone_serves_a_language_without_cues():
     conversation = chat("Sipariş servisi yazıyorum.", "İki seçenek:\n\nA) PostgreSQL\nB) SQLite", "B", old, "1.25", new)
     assert "SQLite" in [item.text for item in found("decision", conversation, likely=True)]
     assert [(item.name, item.text) for item in found("code", conversation)] == [("cart.py", code.format(1.25))]
+
+
+@pytest.mark.parametrize("error_at", [0, 20, 40])
+def test_of_a_long_pasted_trace_the_line_that_names_the_error_is_kept(error_at):
+    error = "TypeError: Cannot read properties of undefined (reading 'loaf')"
+    lines = [f"    at step{number} (/srv/bakery/lib/part{number}.js:{number + 7}:12)" for number in range(40)]
+    lines.insert(error_at, error)
+    text = packed(after("OK.", "\n".join(lines), "Check the tray.", *textbook(8)), budget=800)
+    assert error in text
+    assert text.count("/srv/bakery") < 20

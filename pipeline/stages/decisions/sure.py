@@ -136,13 +136,17 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         if others or is_offer or not (pick.menu.to_choose_from or choice.subject & unit.terms):
             return False
         rivals = rivals.union(*(draft.lexicon.terms(option.name) for option in pick.menu.options))
-    elif "pointer" in draft.lexicon.cues(words_of(choice.text)) or draft.lexicon.pattern("<one>|<option>").search(
-        choice.text
-    ):
+    elif _points_elsewhere(draft.lexicon, choice.text):
         return False
     # The answer may rule it out at once, and a bare "OK" then takes up something else.
     is_ruled_out = any("negation" in each.cues and choice.subject & each.terms for each in exchange.answer[:1])
     return not (is_ruled_out and "negation" not in unit.cues) and stands(draft, unit, choice.subject, rivals)
+
+
+def _points_elsewhere(lexicon: Lexicon, choice: str) -> bool:
+    """As "Let's use that" does, and "We decided that refunds are manual" does not."""
+    chosen = lexicon.pattern("<choosing>").sub(" ", choice)
+    return "pointer" in lexicon.cues(words_of(chosen)) or bool(lexicon.pattern("<one>|<option>").search(chosen))
 
 
 def _only_picks(lexicon: Lexicon, unit: Unit, picks: list[Pick]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _MAX_SENTENCE_CHARS = 420
-_BREAK = re.compile(r"`[^`\n]{1,200}`|[.!?]++[\"”')*]{0,3}(?: ++|(?<=\.{3}))|[。！？]++[」』）”]? *+")
+_BREAK = re.compile(r"`[^`\n]{1,200}`|[.!?]++[\"”')*]{0,3}+(?: ++|(?<=\.{3}))|[。！？]++[」』）”]? *+")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|vs|etc|mr|mrs|ms|dr|st|no|fig|approx|ca|cf|z\.b|bzw|p\.ej|int|ext|inc|al)"
     r"|(?:^|[ .*])[^\W\d_])\.$",

@@ -58,7 +58,7 @@ class _Splitter:
         error = _last_error(block.text) if form == "log" and speaker == "pasted" else None
         for start, end, lines in _pieces(self.text, block, error):
             unit = Unit(self.turn, speaker, form, start, end, lines, self.paragraph, lead=before, block=block)
-            unit.error = error is not None and lines.strip() == block.text[error].strip()
+            unit.error = error is not None and block.text[error].strip() in lines
             block.units.append(unit)
         self.units += block.units
 
@@ -149,7 +149,9 @@ def _last_error(output: str) -> slice | None:
 def _pieces(text: str, block: Block, alone: slice | None) -> Iterator[tuple[int, int, str]]:
     """A few lines at a time, each piece with the white space before it and its span in the turn."""
     code = block.text
-    parts = [code[: alone.start], code[alone], code[alone.stop :]] if alone else [code]
+    parts = (
+        [code[: alone.start], code[alone], code[alone.stop :]] if alone and len(code) > _WHOLE_BLOCK_CHARS else [code]
+    )
     pieces = [
         piece
         for part in parts

@@ -22,6 +22,7 @@ _CARRIED = 1.2  # chosen once already, and the chat that it came from is gone
 _ATTACHMENT = 1.0
 _LEAST_WORK = 0.15  # anything less likely is an example, and stays in the dialogue
 _WHOLENESS = 1.3  # a whole piece is worth more than its lines
+_LIFT = 0.2
 _NAME_SHARE = 0.9  # of the chance of its last mention
 _KIND_CUES = {
     "goal": {"goal", "want"},
@@ -66,7 +67,9 @@ class _Scores:
         self._chances = worth(draft)
         self._costs = column(item_cost(item) for item in draft.found if item.excerpt and item.origin != "carried")
         values = excerpt_values(draft, self._chances, self._costs)
-        weighted = np.minimum(values * self._learned_weights(), _CHOSEN_WORK)
+        weights = self._learned_weights()
+        # A kind that was missed is lifted too, as no weight would bring in a line that is worth next to nothing.
+        weighted = np.minimum(values * weights + _LIFT * np.maximum(weights - 1, 0), _CHOSEN_WORK)
         self._excerpts = np.where(values < LAST_EXCHANGE, weighted, values).tolist()
         whole = [
             item for item in draft.found if (item.kind, item.status, item.origin) == ("code", "active", "assistant")

@@ -129,3 +129,8 @@ def test_a_secret_that_the_summary_escapes_is_redacted(summary):
 def test_a_rule_that_the_summary_missed_is_added():
     text = printed("## Goal\n- A bicycle shop.", "From now on, always answer in British English.", "OK.", *MESSAGES)
     assert "British English" in text.partition("## Preferences")[2].partition("##")[0]
+
+
+def test_a_quotation_that_ends_in_dots_stays_whole():
+    (item,) = read('## Decisions\n- It reads "Back in 5...". REASON: short.')
+    assert item.text.startswith('It reads "Back in 5..."')
