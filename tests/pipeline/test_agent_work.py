@@ -181,3 +181,15 @@ def test_a_carried_failure_stands_until_the_next_agent_runs_it(command, stands):
 def test_a_secret_in_an_edit_or_a_command_is_redacted():
     text = packed(edit("settings.py", '+DB_PASSWORD = "Zx9Qw3Er7Ty"'), call("API_TOKEN=Lk8Jh6Gf4Ds2Aq make", False))
     assert "Zx9Qw3Er7Ty" not in text and "Lk8Jh6Gf4Ds2Aq" not in text and "DB_PASSWORD" in text
+
+
+def test_the_request_and_the_closing_report_go_in_before_older_steps():
+    edits = [edit(f"page{n}.py", f"+total{n} = " + " + ".join(f"line{n}x{at}" for at in range(20))) for n in range(12)]
+    text = packed(*edits, said("assistant", "Every page now counts whole pence."), budget=400)
+    assert all(fact in text for fact in ("Move the ledger", "Every page now counts", "total11"))
+    assert "total0" not in text
+
+
+def test_a_command_with_output_and_no_exit_status_is_not_said_to_have_no_result():
+    text = packed(call("pytest", None, "12 passed"), budget=400)
+    assert "`pytest` gave no exit status, and printed: 12 passed" in text

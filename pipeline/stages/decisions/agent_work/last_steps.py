@@ -73,5 +73,6 @@ def _step(call: Call, is_under_failed: bool) -> str:
         reason = "" if is_under_failed else failure_reason(call.output)
         return f"{what} failed{f': {reason}' if reason else ''}"
     if call.ok is None:
-        return f"{what} has no result in the log{f': {said}' if (said := gist(call.output)) else ''}"
+        said = gist(call.output)
+        return f"{what} gave no exit status, and printed: {said}" if said else f"{what} has no result in the log"
     return call.commit or outcome(call, gist)
