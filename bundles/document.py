@@ -14,6 +14,7 @@ Model = TypeVar("Model")
 MAX_BYTES = 32 * 1024 * 1024
 MAX_VALUES = 1_000_000
 MAX_DEPTH = 32
+OPENING = r'\s*\{\s*"format":\s*"toffee'  # a pattern for the start of any such document
 
 _MADE_BY = {"toffee/1": "`toffee pack SOURCE -o FILE` makes one", "toffee-keys/1": "`toffee keys export` makes one"}
 

@@ -36,18 +36,8 @@ _DECLARED = re.compile(
 )
 NOT_FILES = {"node.js", "next.js", "vue.js", "react.js", "express.js", "three.js", "chart.js", "d3.js", "nuxt.js"}
 _METHODS = {"get", "post", "put", "patch", "delete"}
-_DECLARING_WORDS = {
-    "def",
-    "function",
-    "func",
-    "fn",
-    "sub",
-    "import",
-    "require",
-    "library",
-    "install",
-    "table",
-} | _METHODS
+_KEYWORDS = {"def", "function", "func", "fn", "sub", "import", "require", "library", "install", "table"}
+_DECLARING_WORDS = _KEYWORDS | _METHODS
 
 
 @dataclass

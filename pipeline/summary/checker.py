@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bundles.model import Item, Kind, Passage
 from pipeline.draft import Draft, Unit
-from pipeline.stages.decisions.links import links
+from pipeline.stages.decisions.links import ASSENT_CUES, links
 from pipeline.summary.decisions import read_decision, says_taken_up, spell_out_grounds
 from pipeline.summary.statements import Statement
 from pipeline.summary.support import Span, Support, names_in
@@ -24,7 +24,6 @@ FROM_ANSWER = "the AI's words, not mine"
 FROM_PASTED = "from pasted text, not my own words"
 
 _LEAST_OWN = 0.2  # of a claim's weight, in the person's words
-_ASSENT = {"accept", "adopt", "choose", "commit", "success"}
 
 
 class Checker:
@@ -108,6 +107,7 @@ class Checker:
         found = links(self._draft)
         if reply in found.picks:
             return any(unit.terms & claimed for unit in (reply, *found.answered[reply]))
+        if reply.cues.isdisjoint(ASSENT_CUES):
+            return False
         offered = self._draft.lexicon.terms(" ".join(names_in(unit.text) for unit in answer if unit.is_prose))
-        names_another = reply.terms & offered and not reply.terms & claimed
-        return bool(reply.cues & _ASSENT and not names_another)
+        return bool(reply.terms & claimed) or reply.terms.isdisjoint(offered)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
+from bundles.document import OPENING
 from bundles.model import Item
 from bundles.readback import find_bundles
 from bundles.wording import SEE_WORK
@@ -28,7 +29,6 @@ MAX_BYTES = 4 * MAX_CHARS
 RETYPED = "retyped, and not all found in the chat"
 CHANGED = "The summary retyped it with changes, which were left out."
 _TOO_LONG = f"The summary has over {MAX_CHARS:,} characters. Is it the conversation itself?"
-_BUNDLE_FILE = re.compile(r'\s*\{\s*"format":\s*"toffee')
 _INLINE_LINES = 3
 _INLINE_CHARS = 300
 _EXTRACT_RATIO = 8
@@ -47,7 +47,7 @@ class Summary:
         self.text = without_request(text)
         if not self.text.strip():
             raise PipelineError("That is the request, not its answer. Paste it into the old chat, and copy the reply.")
-        if any(not text[: pasted.start].strip() for pasted in find_bundles(text)) or _BUNDLE_FILE.match(text):
+        if any(not text[: pasted.start].strip() for pasted in find_bundles(text)) or re.match(OPENING, text):
             raise PipelineError("That is a hand-off, not a summary. Copy the old chat's reply to the request.")
 
     @classmethod

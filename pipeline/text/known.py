@@ -81,8 +81,9 @@ class Known:
             if self._abbreviates_before(name, claim[word.end() :]):
                 continue
             opens = bool(_OPENS.search(claim[max(0, start - 4) : start])) or start in labels
-            is_name = self._is_proper(name, opens, is_english) or start in literals
-            if self._is_marked(name) or (is_name and not only_marked):
+            if self._is_marked(name) or (
+                not only_marked and (start in literals or self._is_proper(name, opens, is_english))
+            ):
                 yield name
 
     def _unless_known(self, phrase: re.Match[str]) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from bundles.model import Item
 from pipeline.draft import Exchange
+from pipeline.stages.decisions.links import ASSENT_CUES
 from pipeline.stages.decisions.reopening import reopened_by
 from pipeline.text.words import share_within
 from toffee_app.check.sources import Chat
 from toffee_app.check.words import Wording
 
-_CHOOSING = {"accept", "adopt", "choose", "commit", "success"}
 _COMMON_SHARE = 0.3  # a term that more of the prompts use names the whole work, and no one subject
 _LEAST_COMMON = 3
 _MOST_SENTENCES = 2
@@ -51,7 +51,7 @@ def _cited_in_passing(decision: Item, subject: frozenset[str], exchanges: Sequen
         return []
     cited = [each for each in exchanges if each.said and each.said[0].turn == max(decision.turns)]
     naming = [unit for each in cited for unit in each.said if share_within(subject, unit.terms) >= _NAMING_SHARE]
-    if not naming or any(unit.cues & _CHOOSING for unit in naming):
+    if not naming or any(unit.cues & ASSENT_CUES for unit in naming):
         return []
     earlier = (each for each in exchanges if each.number < cited[0].number)
     return cited if any(share_within(subject, each.answer_terms) >= _NAMING_SHARE for each in earlier) else []

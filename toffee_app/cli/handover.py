@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from getpass import GetPassWarning
 from typing import TypeVar
 
@@ -66,17 +66,26 @@ summary_option = click.option(
 paste_summary_option = click.option("--paste-summary", is_flag=True, help="Read that summary from the clipboard.")
 
 
+def check_summary_options(
+    llm: object, file: str | None, from_clipboard: bool, sources: Sequence[str], is_chat_pasted: bool = False
+) -> None:
+    if sum(map(bool, (llm, file, from_clipboard))) > 1:
+        raise click.UsageError("--llm, --summary and --paste-summary each give the brief; use one of them.")
+    if (file == "-" and "-" in sources) or (is_chat_pasted and from_clipboard):
+        raise click.UsageError("The chat and its summary cannot come the same way. Save one of them to a file.")
+
+
 def read_summary(file: str | None, from_clipboard: bool) -> str:
+    if not (file or from_clipboard):
+        return ""
     from pipeline.summary.engine import Summary
 
-    if from_clipboard:
-        from toffee_app.handoff import clipboard
-
-        return Summary(clipboard.paste()).text
     if file:
         with click.open_file(file, "rb") as stream:
             return Summary.read(stream).text
-    return ""
+    from toffee_app.handoff import clipboard
+
+    return Summary(clipboard.paste()).text
 
 
 def read_passphrase(wanted: bool, confirm: bool = False) -> str | None:

@@ -10,6 +10,7 @@ import click
 from bundles.model import KINDS, Item, Kind, Target
 from toffee_app.cli.console import note, printable, show
 from toffee_app.cli.handover import (
+    check_summary_options,
     conversation_option,
     copy_option,
     deliver,
@@ -146,10 +147,7 @@ def feed(
     from toffee_app.handoff.sources import select
 
     checked_name(name)
-    if sum(map(bool, (llm, summary, paste_summary))) > 1:
-        raise click.UsageError("--llm, --summary and --paste-summary each give the lines; use one of them.")
-    if summary == "-" and "-" in sources:
-        raise click.UsageError("The chat and its summary cannot come the same way. Save one of them to a file.")
+    check_summary_options(llm, summary, paste_summary, sources)
     summary_text = read_summary(summary, paste_summary)
     model, conversations = llm.model() if llm else None, select(sources, names)
     if llm and model:

@@ -12,6 +12,7 @@ from bundles.model import Target
 from toffee_app.cli.console import note
 from toffee_app.cli.handover import (
     budget_option,
+    check_summary_options,
     conversation_option,
     copy_option,
     deliver,
@@ -94,10 +95,7 @@ def pack_command(
         raise click.UsageError("Give a SOURCE, or --paste for a copied chat, or --sample to try Toffee out.")
     if passphrase and not output:
         raise click.UsageError("--passphrase seals the bundle file, so it needs -o FILE.")
-    if sum(map(bool, (llm, summary, paste_summary))) > 1:
-        raise click.UsageError("--llm, --summary and --paste-summary each give the brief; use one of them.")
-    if (summary == "-" and "-" in sources) or (paste and paste_summary):
-        raise click.UsageError("The chat and its summary cannot come the same way. Save one of them to a file.")
+    check_summary_options(llm, summary, paste_summary, sources, paste)
     if into and copy:
         raise click.UsageError("--into writes a file, so there is nothing to --copy; use one of them.")
     outputs = [path for path in (output, into, transcript) if path]

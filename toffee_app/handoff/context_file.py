@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from bundles.document import OPENING
 from toffee_app.errors import ToffeeError
 from toffee_app.system.files import write_atomically
 
@@ -32,7 +33,7 @@ def update_block(path: Path, text: str, name: BlockName = "") -> bool:
         before = b""
     if b"\0" in before:
         raise ToffeeError(f"{path} is UTF-16 or binary, and agents read UTF-8; save it as UTF-8 and try again")
-    if re.match(rb'\s*\{\s*"format":\s*"toffee', before):
+    if re.match(OPENING.encode(), before):
         raise ToffeeError(
             f"{path} is one of Toffee's own files, which this would damage; name a file such as AGENTS.md"
         )

@@ -23,13 +23,12 @@ def fate_of(line: Item, said: Sequence[Item]) -> Fate:
         return "suggested"
     if says(line.text, "in_flight"):
         return "left" if line.kind in ("fact", "dead_end") else "suggested"
-    fate = (
-        _of_failure(line)
-        if line.kind == "dead_end"
-        else _of_fact(line, said)
-        if line.kind == "fact"
-        else _of_choice(line)
-    )
+    if line.kind == "dead_end":
+        fate = _of_failure(line)
+    elif line.kind == "fact":
+        fate = _of_fact(line, said)
+    else:
+        fate = _of_choice(line)
     # The checker's note or role says that the person never said it.
     is_doubted = line.likely or line.unsupported or line.note or line.role
     return "suggested" if fate == "kept" and (is_doubted or says(line.text, "provisional", "vague_subject")) else fate

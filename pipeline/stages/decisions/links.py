@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pipeline.draft import Draft, Exchange, Unit, once
 from pipeline.stages.decisions.picks import Menu, Pick, menus, picks
 
+ASSENT_CUES = frozenset({"accept", "adopt", "choose", "commit", "success"})
+
 _REPLY_UNITS = 4  # a pick deeper in a prompt belongs to a list of the person's own
 _CLOSING_UNITS = 6
 _LOOK_BACK = 3  # exchanges in which "option 2" may still be found

@@ -149,15 +149,12 @@ def _last_error(output: str) -> slice | None:
 def _pieces(text: str, block: Block, alone: slice | None) -> Iterator[tuple[int, int, str]]:
     """A few lines at a time, each piece with the white space before it and its span in the turn."""
     code = block.text
-    parts = (
-        [code[: alone.start], code[alone], code[alone.stop :]] if alone and len(code) > _WHOLE_BLOCK_CHARS else [code]
-    )
-    pieces = [
-        piece
-        for part in parts
-        if part.strip()
-        for piece in ([part] if len(part) <= _WHOLE_BLOCK_CHARS else _FEW_LINES.findall(part))
-    ]
+    parts = [code]
+    if alone and len(code) > _WHOLE_BLOCK_CHARS:
+        parts = [code[: alone.start], code[alone], code[alone.stop :]]
+    pieces: list[str] = []
+    for part in filter(str.strip, parts):
+        pieces += [part] if len(part) <= _WHOLE_BLOCK_CHARS else _FEW_LINES.findall(part)
     start, position = block.start, text.find("\n", block.start) if block.fenced else block.start
     for number, piece in enumerate(pieces, 1):
         # An indented fence's lines stand in the turn with more indentation than they have here.

@@ -103,7 +103,7 @@ class _Scores:
         if item.role == "attachment":
             return _ATTACHMENT
         if item.role == "stop":
-            return item.score if item.origin == "tool" and item.score else _WHAT_IS_OWED
+            return item.score or _WHAT_IS_OWED
         if item.kind == "entity":
             return _NAME_SHARE * float(self._chances[self._rows(item.passages[-1:])].max())
         if item.origin == "model":
