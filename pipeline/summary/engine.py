@@ -61,12 +61,19 @@ class Summary:
             raise PipelineError("The summary is not readable text. Save it again as UTF-8.") from None
 
     def items(self, draft: Draft) -> list[Item]:
-        # Twice: a JSON key may name a secret, and an escape such as &amp; may hide one.
-        text = draft.view.clean(without_markup(draft.view.clean(self.text)))
-        found = list(_Reading(draft, text).items())
+        found = list(_Reading(draft, self._markdown(draft)).items())
         for order, item in enumerate(found, 1):
             item.source, item.order = draft.source.id, order * (item.kind != "code")
         return found
+
+    def work_captions(self, draft: Draft) -> list[str]:
+        """What it says under "Latest work". That is listed among the facts, and means nothing without the work."""
+        return [each.text for each in statements(lines_of(self._markdown(draft))) if each.kind == "code"]
+
+    def _markdown(self, draft: Draft) -> str:
+        text = draft.view.clean(self.text)  # first, since a JSON key may name a secret
+        markdown = without_markup(text)
+        return text if markdown == text else draft.view.clean(markdown)  # an escape such as &amp; may have hidden one
 
 
 class _Reading:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from bundles.model import Item
@@ -34,15 +34,10 @@ def fate_of(line: Item, said: Sequence[Item]) -> Fate:
     return "suggested" if fate == "kept" and (is_doubted or says(line.text, "provisional", "vague_subject")) else fate
 
 
-def work_captions(draft: Draft) -> Iterator[str]:
-    """What a summary says under "Latest work". It is listed among the facts, and means nothing without that work."""
+def work_captions(draft: Draft) -> list[str]:
     from pipeline.summary.engine import Summary
-    from pipeline.summary.lines import lines_of
-    from pipeline.summary.statements import statements
 
-    if isinstance(draft.model, Summary):
-        found = statements(lines_of(draft.view.clean(draft.model.text)))
-        yield from (statement.text for statement in found if statement.kind == "code")
+    return draft.model.work_captions(draft) if isinstance(draft.model, Summary) else []
 
 
 def _of_choice(line: Item) -> Fate:

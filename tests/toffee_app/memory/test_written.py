@@ -69,6 +69,18 @@ def test_feed_takes_a_summary_and_leaves_out_its_latest_work(toffee, tmp_path):
     assert "same way" in toffee("memory", "feed", "shop", "-", "--summary", "-").stderr
 
 
+@pytest.mark.parametrize(
+    "summary",
+    [
+        '{"decisions": ["Reminders go by SMS."], "latest_work": ["The reminders in remind.py."]}',
+        "<h2>Decisions</h2><p>Reminders go by SMS.</p><h2>Latest work</h2><p>The reminders in remind.py.</p>",
+    ],
+)
+def test_latest_work_is_left_out_of_a_summary_in_markup(summary):
+    feeding.feed("shop", [chat(PLAN, "Fine.")], summary=summary)
+    assert (standing(), projects.get("shop").suggestions) == (["Reminders go by SMS."], [])
+
+
 def test_general_knowledge_that_the_person_asked_about_waits():
     lesson = "A covering index holds every column of a query."
     feeding.feed("shop", [chat("What is a covering index?", lesson)], summary=f"## Facts\n- {lesson}")
