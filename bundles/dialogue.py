@@ -47,6 +47,8 @@ def dialogue(excerpts: list[Item], works: Works, cite: Callable[[Item], str]) ->
     before: Item | None = None
     for turn in _turns(excerpts):
         opening = turn[0]
+        if all(id(excerpt) in held for excerpt in turn) and _answers_nothing_shown(opening, before):
+            continue  # the work gives its own turn number
         if before and before.source == opening.source and _turns_are_skipped(place_of(before), place_of(opening)):
             entries.append((opening, CUT))
         words = "".join(_pieces(turn, held))
@@ -65,6 +67,10 @@ def _turns(excerpts: Iterable[Item]) -> list[list[Item]]:
                 turns.append([])
             turns[-1].append(excerpt)
     return turns
+
+
+def _answers_nothing_shown(opening: Item, before: Item | None) -> bool:
+    return opening.speaker == "assistant" and opening.role != "stop" and (not before or before.speaker == "assistant")
 
 
 def _turns_are_skipped(before: Place, after: Place) -> bool:

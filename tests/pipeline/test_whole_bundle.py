@@ -95,6 +95,24 @@ def test_a_typed_list_of_rules_keeps_every_rule():
     assert "\n".join(rules) in text
 
 
+@pytest.mark.usefixtures("even_scores")
+def test_in_a_very_long_chat_old_answers_give_way_and_old_prompts_stay():
+    messages = list(textbook(200))
+    text = packed(chat(*messages), 6000)
+    assert all(prompt in text for prompt in messages[::2])
+    answered = [number for number in range(200) if f"part{number}x" in text]
+    assert min(answered) > 60
+
+
+def test_a_turn_that_would_only_point_at_the_work_is_printed_only_after_its_prompt():
+    code = "```python\n# till.py\ndef total(cart):\n    return sum(line.price for line in cart)\n```"
+    bundle = assemble([extract(after("A till.", "Write it.", code, "Thanks.", "Enjoy."))])
+    assert "[2] Me: Write it.\n[3] AI: (see Latest work)" in render(bundle)
+    for item in bundle.items:
+        item.selected &= item.turns != [2]
+    assert "[1] AI: A till.\n## Latest work\n[3] till.py" in render(bundle)
+
+
 @pytest.mark.parametrize("budget", [150, "10%", None])
 def test_the_last_exchange_is_never_missing(budget):
     stop = part(

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from bundles.budget import DEFAULT_CEILING
 from pipeline.draft import Draft, Unit
 from pipeline.scoring.features import column
 from pipeline.scoring.usage import usage
@@ -31,7 +32,14 @@ def excerpt_values(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.n
     if not draft.units:
         return chances
     values = _discounted(draft, _with_the_end(draft, _favoured(draft, chances, costs)), costs)
-    return np.where(values < _WORTHLESS, 0, values)
+    return np.where(values < _WORTHLESS, 0, values * _freshness(draft, costs))
+
+
+def _freshness(draft: Draft, costs: np.ndarray) -> np.ndarray:
+    """The scorer learned from chats of one sitting. Far beyond that, old answers give way to recent ones."""
+    tokens_after = costs.sum() - np.cumsum(costs)
+    is_ageless = [unit.speaker == "user" or unit.exchange == len(draft.exchanges) - 1 for unit in draft.units]
+    return np.where(is_ageless, 1, DEFAULT_CEILING / np.maximum(tokens_after, DEFAULT_CEILING))
 
 
 def _favoured(draft: Draft, chances: np.ndarray, costs: np.ndarray) -> np.ndarray:
