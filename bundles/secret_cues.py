@@ -22,23 +22,28 @@ class Cues:
         words = set(self.narrow_folded.encode().translate(_LETTERS).split())
         self._words = b" ".join([b"", *words, b""]).decode()
         self._foreign = _fold(beyond_ascii(text))
+        self._known: dict[str, list[int]] = {}  # several finders ask for the same cue
 
     @cached_property
     def folded(self) -> str:
         """The text in lower case. It is slow to make, and only a cue beyond ASCII needs it."""
         return _fold(self._text)
 
-    def in_long_words(self, cues: Sequence[str]) -> list[Iterator[int]]:
+    def in_long_words(self, cues: Sequence[str]) -> list[list[int]]:
         """The places of each cue, in its own case. One with no space is looked for only if a long word holds it."""
-        return [_places(self.narrow, cue) for cue in cues if cue in self._long_words or " " in cue]
+        return [list(_places(self.narrow, cue)) for cue in cues if cue in self._long_words or " " in cue]
 
-    def in_any_case(self, cues: Sequence[str]) -> list[Iterator[int]]:
-        """The places of each lower-case cue that the text may hold."""
-        return [
-            _places(self.narrow_folded if cue.isascii() else self.folded, cue)
-            for cue in cues
-            if _telling_part(cue) in (self._words if cue.isascii() else self._foreign)
-        ]
+    def in_any_case(self, cues: Sequence[str]) -> list[list[int]]:
+        """The places of each lower-case cue that the text holds."""
+        for cue in cues:
+            if cue not in self._known:
+                self._known[cue] = self._look_for(cue)
+        return [self._known[cue] for cue in cues if self._known[cue]]
+
+    def _look_for(self, cue: str) -> list[int]:
+        if cue.isascii():
+            return list(_places(self.narrow_folded, cue)) if _telling_part(cue) in self._words else []
+        return list(_places(self.folded, cue)) if _telling_part(cue) in self._foreign else []
 
 
 def _long_words(narrow: str) -> Iterator[str]:

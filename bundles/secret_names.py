@@ -106,7 +106,7 @@ def _judge(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.M
         if found.name == "secret" and link["sign"] == ":" and re.fullmatch(r"[a-z]+(?:-[a-z]+){1,2}", found.value):
             return DOUBTFUL  # as Kubernetes names one
         secret = _is_assigned(found, link)
-        if secret and found.name == "pass" and _has_unknown_owner(found) and re.fullmatch(r"[a-z]+\d", found.value):
+        if secret and found.name == "pass" and _has_unknown_owner(found) and re.fullmatch(r"[a-z]+_?\d", found.value):
             return DOUBTFUL  # a compiler's or a renderer's as well as a server's
     elif joint:
         secret = _is_spoken(found, kind, joint[0])
@@ -166,12 +166,12 @@ def _end_of_phrase(text: str, start: int, found: _Candidate, joint: str) -> int 
         return None
     if not all(re.fullmatch(r"[^\W_]+!?", part) and part.lower() not in words.ORDINARY_WORDS for part in parts[:2]):
         return None
-    if not value.isascii() or is_password_like(parts[0]) or any(map(_is_predicate, parts[:1])) or is_type(parts[0]):
+    if not value.isascii() or is_password_like(parts[0]) or is_type(parts[0]):
         return None
     is_set = joint == "=" and found.is_setting and re.fullmatch(r"(?:export |[\s-]*)\w*", found.before)
     is_told = joint.strip(" *") in (":", "is", "is:", "=") and (len(parts) >= 4 or has_digit(parts[-1]))
     is_owned = found.name.lower() == "passphrase" or re.search(r"(?i)\b(?:my|our|wi-?fi|master)\b", found.before)
-    return start + len(value) if is_set or (is_told and is_owned) else None
+    return start + len(value) if is_set or (is_told and is_owned and not _is_predicate(parts[0])) else None
 
 
 def _is_another_word(found: _Candidate, kind: str, link: re.Match[str] | None, joint: re.Match[str] | None) -> bool:
@@ -216,6 +216,8 @@ def _is_key(found: _Candidate, kind: str, joined: bool) -> bool:
         return False
     if not re.fullmatch(r"[\w.~+/=|:%!@#$*^&()\[\]-]+", value) or re.fullmatch(r"0x[0-9a-fA-F]{40}|pk_\w+", value):
         return False  # the last two are a wallet's address and a publishable key
+    if found.name.startswith("key") and re.match(words.CACHE_KEY, value):
+        return found.qualifier.endswith(words.CREDENTIAL_QUALIFIERS)
     if stands_out(value) and re.match(r"[^\W_].*[!@%^&]", value):
         return True
     if may_be_password(value) and re.search(words.NETWORKS, found.before + found.name):

@@ -218,7 +218,8 @@ ASSIGNS = (
     # A block that the name opens, as in Terraform, Kubernetes or a list of name and value pairs.
     r"""(?P<block>["']?(?: ?[:=,])?\s{0,60}+\{?\s{0,60}+(?<=[\s,{])"""
     rf"""(?:{_ATTRIBUTE}){{0,4}}["']?"""
-    rf"""(?i:(?:parameter|default|plaintext_|string_)?value|default)["']? {{0,20}}[:=] {{0,9}}(?=\S))"""
+    rf"""(?i:(?:parameter|default|plaintext_|string_)?value|default)["']? {{0,20}}[:=]"""
+    r"(?: {0,9}(?:[|>][+-]?)?\r?\n {1,60}(?![\w-]+:\s)| {0,9})(?=\S))"
     r"""| \[(?=[^\s\]]{12,200}\]: *(?:\r?\n|$))"""  # what a prompt offers to keep
     # A string that is an argument or a default: define("PASSWORD", ...), getenv("PASSWORD") or ...
     r"""|(?P<call>["'],\s{0,60}|\(\s{0,60}|(?:: [\w\[\]]{1,20})? = [\w.]{1,30}\((?:["']\w{1,40}["'], )?default="""

@@ -13,6 +13,8 @@ from bundles.secret_values import (
     is_random,
     is_stock_example,
     is_word,
+    may_be_password,
+    reads_as_prose,
     stands_out,
 )
 
@@ -27,6 +29,7 @@ _ACCOUNT = (
     r"""(?i)(?:["'](?:\w*(?:admin|root|user(?:name)?)|sa|postgres|svc_\w+|\w+_r[ow]|[\w.+-]+@[\w.-]+)["']"""
     r"""|\$?\b(?:user(?:_?name)?|ssid)),\s*["']\Z"""
 )
+_TELLS = r"(?i)(?:send\w*|invite\w*|notify|\blog|info|print)\("  # what follows the account is a subject
 # In a call that is given a host, or makes a client, any name may be an account's.
 _SERVER = (
     r"""["'](?:localhost|\d+\.\d+\.\d+\.\d|[a-z]+://|jdbc:|\w+:host=|[\w.-]+\.(?:com|net|org|local)["':])"""
@@ -53,6 +56,23 @@ _SIGNS_IN = (
     r"|security |signtool |schtasks "
 )
 _TAKES_NO_PASSWORD = r"\b(?:cp|mkdir|scp|rsync|tar|ls|grep|git|mvn|cargo|pytest|tsc|set|dir)(?: -\S+| [a-z]+)* $"
+# The last argument of any command, after an e-mail address, a host and an account, or a verb for making an account.
+_BEFORE_ACCOUNT = (
+    r"\.(?:com|net|org|io|dev|local|lan|internal|\d{1,3}\.\d{1,3}\.\d{1,3})",
+    "user",
+    "admin",
+    "register",
+)
+_LAST_ARGUMENT = (
+    r"(?:[: ]\d{2,5}|[:_ -]?(?:add|create))?(?P<account> [a-z][\w.@-]{1,40})?(?: localhost)?"
+    r""" ["']?(?P<value>[^\s"'`]{8,40}?)["']?(?= -|[ `\r]{0,9}(?:\n|\Z))"""
+)
+# The start of a command, but for those that are known to take no password in that way.
+_COMMAND = (
+    r"[\s$#>`]*(?:sudo )?+(?!(?:ssh|scp|rsync|git|docker|kubectl|curl|wget|dig|ping|mail|aws|gsutil|use|create) )"
+    r"(?![\w.-]+\.(?:com|net|org|io) )[a-z./~][\w./~-]* "
+)
+_MAKES_ACCOUNT = r"(?:add|create|make|new)[:_ -]?(?:super)?(?:user|admin) |user[:_ -]?(?:add|create) |ctl register "
 _HEADINGS = ("passw(?:or)?d", "pwd", "secret", "token", "key")
 _COLUMN = r"(?i)[\s\"'`*]*(?:\w{1,20}[ _])?(?:pass(?:word|wd)?|pwd|secret|token|api[ _]?key|access key)[\s\"'`*]*"
 _COOKIE = r"""([\w.-]{1,80})(?:=|["']: ?["'])([^\s;"'`]*)(?:; ?|["'],\s{0,40}["'])?"""
@@ -68,8 +88,9 @@ _LINE = 300  # characters that are read on either side
 
 
 def by_position(text: str, folded: str) -> Iterator[Found]:
-    finders = _in_calls, _after_flags, _in_dsns, _after_addresses, _in_cookies, _in_columns, _in_inserts, _in_blocks
-    for finder in finders:
+    in_commands = _after_flags, _ending_commands
+    in_tables = _in_columns, _in_inserts, _in_blocks
+    for finder in (_in_calls, *in_commands, _in_dsns, _after_addresses, _in_cookies, *in_tables):
         for start, end, kind in finder(text, folded):
             # With nothing to name it, "password123" is likelier a tutorial's than anybody's.
             if not is_stock_example(text[start:end]):
@@ -98,7 +119,7 @@ def _in_calls(text: str, folded: str) -> Iterator[Found]:
 def _follows_account(text: str, folded: str, string: re.Match[str]) -> bool:
     before = text[max(0, string.start() - 50) : string.start()]
     if re.search(_ACCOUNT, before):
-        return True
+        return is_chosen(string[0]) or not re.search(_TELLS, before)
     if not 8 <= len(string[0]) < 24 or not re.search(_AFTER_NAME, before):
         return False
     if (opening := _opening(text, string.start())) is None:
@@ -158,8 +179,10 @@ def _after_flags(text: str, folded: str) -> Iterator[Found]:
         value = text[start:end]
         before = text[max(0, flag.start() - _LINE) : flag.start()].replace("\\\n", " ").rpartition("\n")[2]
         command = before + text[flag.start() : end + _LINE].replace("\\\n", " ").partition("\n")[0]
-        user, password = [*re.split("[:%,]", value, maxsplit=1), ""][:2]
-        if (
+        user, password = [*re.split(r"(?<!\[REDACTED)[:%,]", value, maxsplit=1), ""][:2]
+        if flag["flag"] == "-u" and len(password) < 2 and ":" in value and is_random(user, shortest=20):
+            yield start, start + len(user), "token"  # a key as the user, with no password
+        elif (
             password
             and flag["flag"].lower() in ("-u", "-a", "--user", "--proxy-user", "--auth")
             and "redis-cli" not in before
@@ -187,6 +210,22 @@ def _after_flags(text: str, folded: str) -> Iterator[Found]:
                 is_signing_in = re.search(_SIGNS_IN, command) and ((is_usual and not is_database) or is_chosen(value))
                 if is_signing_in or (is_chosen(value) and (is_usual or re.search(r"[!@#%^&]", value))):
                     yield start, end, "password"
+
+
+def _ending_commands(text: str, folded: str) -> Iterator[Found]:
+    """A password given by position to a command that is not known."""
+    for head in (each for pattern in _BEFORE_ACCOUNT for each in re.finditer(pattern + "(?=[ :_-]|add)", folded)):
+        if not (tail := re.compile(_LAST_ARGUMENT).match(folded, head.end())):
+            continue
+        start, end = tail.span("value")
+        value, command = text[start:end], text[max(0, start - _LINE) : start].rpartition("\n")[2]
+        if not may_be_password(value) or not is_chosen(value) or re.search(r"/|\.[a-z]{2,4}$", value):
+            continue
+        is_after_address = re.search(r"""(?<!-\w) [\w.+-]+@[\w.-]+ ["']?$""", command)
+        has_account = is_after_address or (tail["account"] and head[0].startswith("."))
+        is_command = re.match(_COMMAND, command) and not reads_as_prose(command)
+        if is_command and (has_account or re.search(_MAKES_ACCOUNT, command)):
+            yield start, end, "password"
 
 
 def _in_dsns(text: str, folded: str) -> Iterator[Found]:

@@ -27,7 +27,7 @@ _NEARBY = 90
 _TOKEN = r"""(?<![^\s"'`“‘(])(?=[^\s"'`“”‘’\d]{0,127}+\d)[^\s"'`“”‘’]{6,128}+"""
 # A pattern that starts with one character is found several times as fast as one that starts with a choice of them.
 _SIGNS_AND_QUOTES = str.maketrans("@#$%^&\"'`", "!!!!!!\n\n\n")
-_FROM_A_SIGN = r"!(?<=[A-Za-z\d].)[\w!*]{0,30}+(?![^\s?,.]|[.?]\w)"
+_FROM_A_SIGN = r"!(?<=[A-Za-z\d].)[\w!*]{0,30}+(?![^\s?,.)]|[.?)]\w)"
 # Not a power, an issue, a cell, a metric, an inner class, a wildcard or a URL's escape.
 _STRONG = (
     r"(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d\d|.*\d[A-Za-z])"
@@ -42,8 +42,9 @@ _NAMED_ABOVE = r"^(?!.* = \w).*(?:assword|passphrase|secret)(?![a-z])"
 _OTHER_FIELD = r"""(?<!value)(?<!new)(?<!old)["']? ?[:=] *["']?$"""
 _LABEL = r"password(?: [\w@-]+){1,6}: $"
 _TOLD_AFTER = r"""["'`]? (?:is|was|as|for) (?:\w+ ){1,3}pass"""
+_ASKS_FOR_ANOTHER_THING = r"\b(?:which|what) (?:commit|id|version|branch|file|library|host|server)\b.*\?$"
 _LINE_BELOW = (
-    r"""(?:[^\n]{0,90}?[:?]|\w{1,12})[* \r]{0,4}\n[\s\0]{0,20}"""
+    r"""(?:[^\n]{0,90}?(?:[:?]|below\.)|\w{1,12})[* \r]{0,4}\n[\s\0]{0,20}"""
     r"""(?:```\w{0,12}\s{1,20}|(?i:(?:\w{2,5}, )?(?:it|that)(?:['’]?s| is| was) ))?"""
     r"""["'`]?([^\s"'`]{6,128}?)["'`]?\.?[ \r]*(?:\n|$)"""
 )
@@ -58,7 +59,7 @@ _SEED_CUES = (
     "seed", "mnemonic", "recovery", "wallet", "metamask", "ledger", "trezor", "electrum", " phrase", "passphrase",
     "2 words", "4 words", "bip", "récupér", "recuperaci", "semilla", "фраз", "助记词", "助記詞", "シード", "니모닉",
 )  # fmt: skip
-_SEED_HINTS = ("restor", "backup", "back up", "backed up")
+_SEED_HINTS = ("restor", "backup", "back up", "backed up", "twelve", "coin")
 _SEED_WORD = r"(?:\d{1,2}[.):]? {0,3})?[A-Za-z][a-z]{2,7}(?![\w’(=-]|'\w)"
 _SEED = rf"(?<![\w’-]){_SEED_WORD}(?:[\"']?(?:,\s{{0,12}}|\s{{1,12}})[\"']?{_SEED_WORD}){{11,}}+"
 _SEED_ALONE = r"\n((?:[a-z]{3,8}+ ){11}(?:(?:[a-z]{3,8}+ ){12})?[a-z]{3,8}+)(?=[\r\n]|\Z)"
@@ -76,16 +77,17 @@ def in_prose(text: str, cues: Cues) -> Iterator[Found]:
     nouns = [place for place in _places(cues, ("pass",)) if re.compile(_PASS_AS_A_NOUN).match(folded, place)]
     places = sorted(nouns + _places(cues, _CUES))
     for place in places:
-        if (below := re.compile(_LINE_BELOW).match(text, place)) and may_be_password(below[1]):
+        if (below := re.compile(_LINE_BELOW).match(text, place)) and _answers_cue(below, folded):
             yield *below.span(1), "password"
     for start, end in _windows(places, _NEARBY, _NEARBY):
         for token in re.compile(_TOKEN).finditer(text, start, end + 128):
             yield from _password_in(token, folded, places)
-        if "pass" in folded[start:end]:
-            for groups in re.compile(_APP_PASSWORD).finditer(text, start, end + 20):
-                is_odd = is_gibberish(groups[0].replace(" ", "")) or len(re.findall(_NO_WORD, groups[0])) >= 3
-                if is_odd and not reads_as_prose(groups[0]):
-                    yield *groups.span(), "password"
+    for start, end in _windows(_places(cues, ("pass", "gmail", "letter code")), _NEARBY, _NEARBY):
+        fewest = 1 if "app pass" in folded[start:end] else 3
+        for groups in re.compile(_APP_PASSWORD).finditer(text, start, end + 20):
+            is_odd = is_gibberish(groups[0].replace(" ", "")) or len(re.findall(_NO_WORD, groups[0])) >= fewest
+            if is_odd and not reads_as_prose(groups[0]):
+                yield *groups.span(), "password"
     for place in _places(cues, ("backup code", "recovery code", "scratch code", "activation code")):
         label = re.compile(r"\w+ codes?(?: are:?| is:?|:)?").match(folded, place)
         position = label.end() if label else place
@@ -102,12 +104,21 @@ def in_prose(text: str, cues: Cues) -> Iterator[Found]:
     yield from _strong_words(text, plain)
 
 
+def _answers_cue(below: re.Match[str], folded: str) -> bool:
+    """Whether the line below a cue holds a password, and not the commit or version that was asked for."""
+    if not may_be_password(below[1]):
+        return False
+    label = folded[max(0, below.start() - _NEARBY) : below.start(1)].rstrip("\n\0").rpartition("\0")[2]
+    is_digest = re.fullmatch(r"[0-9a-f]{32,}", below[1]) and not re.search("pass|secret|cred", label)
+    return not is_digest and not re.search(_ASKS_FOR_ANOTHER_THING, label)
+
+
 def _strong_words(text: str, plain: str) -> Iterator[Found]:
     """Words such as "Maple!42x", which are passwords in talk of accounts, and else doubtful."""
     for ending in re.finditer(_FROM_A_SIGN, plain):
         opening = re.split(r"[^\w!@#$%^&*]", text[max(0, ending.start() - 30) : ending.start()])[-1]
         start, value = ending.start() - len(opening), opening + text[ending.start() : ending.end()]
-        is_apart = text[start - 1 : start] in " \t\n\"'`“"
+        is_apart = text[start - 1 : start] in " \t\n\"'`“("
         if is_apart and 8 <= len(value) <= 30 and re.match(_STRONG, value) and may_be_password(value):
             is_sure = re.search(_OF_AN_ACCOUNT, text[max(0, start - _NEARBY // 2) : start])
             yield start, ending.end(), "password" if is_sure else DOUBTFUL

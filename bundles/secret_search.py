@@ -37,7 +37,7 @@ def find_secrets(text: str) -> list[Found]:
     ]
 
 
-def _matches(text: str, places: Iterable[Iterator[int]], pattern: str, flags: int) -> Iterator[re.Match[str]]:
+def _matches(text: str, places: Iterable[list[int]], pattern: str, flags: int) -> Iterator[re.Match[str]]:
     """The pattern's matches at the places of each cue."""
     for of_one_cue in places:
         done, compiled = 0, None

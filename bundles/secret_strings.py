@@ -5,7 +5,7 @@ from binascii import Error, a2b_base64
 from collections.abc import Iterator
 
 from bundles.secret_values import DOUBTFUL, Found, is_placeholder, is_random
-from bundles.secret_words import ENCODING_CUES, HARMLESS_CUES, SECRET_CUES
+from bundles.secret_words import CACHE_KEY, ENCODING_CUES, HARMLESS_CUES, RECORDS, SECRET_CUES
 
 _RUN = r"[A-Za-z0-9_+/-]{20,}+(?:[.~][A-Za-z0-9_+/~-]{6,}+)*+={0,2}"
 _IN_RUN = bytes(code < 128 and (chr(code).isalnum() or chr(code) in "_+/-") for code in range(256))
@@ -16,6 +16,7 @@ _PUBLIC = (
     r"|UC[\w-]{22}$|PL[\w-]{32}$|1[\w-]{43}$|G[A-Z2-7]{55}$|[xyz]pub|age1|npub1|6L[\w-]{38}$|phc_|/9j/|iVBOR|R0lGOD|UklGR|JVBER|U2FsdGVk|UEsDB|H4sI"
     r"|(?:msg|msgbatch|req|resp|rs|fc|call|toolu|srvtoolu|chatcmpl|cmpl|asst|thread|run|step|file|org|proj|user|batch|vs|ftjob"
     r"|cus|pi|pm|ch|cs|in|sub|evt|txn|acct|price|prod|seti|dpl|prj|team|wf|id|session|cse)[_-]"
+    rf"|{CACHE_KEY}"
 )
 _SERVICE_PATH = (
     r"(?i)hook|trigger|rpc|ingest|/bot|/(?:api)?keys?/|token|secret|/v\d+/$|\bping\b|reset|invite|magic|private-"
@@ -28,19 +29,28 @@ _SECRET_PARAMETER = (
 _WORD = r"[A-Z]?(?=[a-z]{0,2}[aeiou])[a-z]{4,}|(?<![^_/-])(?:[A-Z]{3,}|[a-z]{3}|\d+)(?![^_/-])"
 _CREDENTIAL = (
     r"(?:(?:api|access|private|secret|licen[cs]e|signing|the|my|our|this|new|your|which|what)[ _-]?keys?"
+    r"(?! (?:point|thing|change|part|is t(?:o|hat))\b)"
     r"|_keys?|\bkey(?= =)|tokens?|secret|cookie|password|cred(?:ential)?s?)"
 )
 # A call that takes a key, even around another call: `hmac.New(sha256.New, []byte("`.
 _KEY_ARGUMENT = (
-    r"(?i)(?:(?<!get)(?<!get_)(?:client|api|wallet|signer|hmac|aes|cipher|fernet|totp|(?:secret|private|from)_?key)"
+    r"(?i)(?:(?<!get)(?<!get_)(?:client|api|wallet|signer|hmac|aes|cipher|fernet|totp|(?:secret|private|from)_?key"
+    r"|oauth|sign_?transaction|aes\.(?:en|de)crypt)"
     r"""(?:iv|sha\d+|\d+|spec|to\w+|\.new)?\((?!(?:key|secret)\w*,)[^)\n=]{0,80}|accounts: \[)["']\Z"""
 )
+# A call that sets a service up: `mixpanel.init("`, or a constructor whose result is kept.
+_SETS_UP = (
+    r"(?:\.(?:init|initiali[sz]e|start|begin|setup|config|configure)|= (?:new )?(?:\w+\.)?[A-Z]\w+)"
+    r"""\((?:["'][\w-]{1,30}["'], ){0,2}["']\Z"""
+)
+_TALK_OF_KEYS = r"(?i)api[ _-]?key|(?:access|auth|api)[ _-]token|\b401\b|for auth"
 # From a value to the words that say what it is: "is my", "and put it in", or a comment.
 _GOES_ON = r"""(?:["'`]? (?:is|as)(?! it )|["'][,;]? +(?:#|//)|,? [\w' ]{0,30}\bit (?:as|in|for)) """
 _ANSWERS = r"\?\s*\0\n.{0,20}"  # the end of a question, and the start of the next turn
+_ASKED_FOR = rf"(?:send|paste|share|give|provide) .{{0,20}}{_CREDENTIAL}.{{0,40}}\n\0\n"
 # From the word for a credential to its value: a few words and a colon or a fence, a question, or a call.
 _LEADS_TO = (
-    rf"""(?:[ ,][^\n.=(]{{0,60}}(?:\([^\n()]{{1,40}}\))?)?"""
+    rf"""(?:[ ,][^\n.=(]{{0,60}}(?:\([^\n()]{{1,40}}\))?|\. (?:the )?new one(?: is)?)?"""
     r"""[\s:.?"'`=*>\[-]{1,30}(?:(?<=```)\w*\s+|<<<?\w+\s+|\(0\) )?"""
     rf"""|.{{0,40}}{_ANSWERS}|[\w =.]{{0,20}}\(b?["']"""
 )
@@ -124,6 +134,8 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
         return "token"  # a cloud account's; those of a table or a browser's store are not base64
     if cue == "harmless" or _is_line_of_data(value, before, after):
         return None
+    if is_hex and "-" not in value and _is_service_key(value, before, after):
+        return "token"
     is_mixed = bool(re.search(r"[a-z]", value) and re.search(r"[A-Z]", value))
     if cue == "secret":
         if is_mixed or not is_hex or _is_introduced(before, after):
@@ -137,6 +149,19 @@ def _judge(value: str, before: str, after: str, surroundings: str) -> str | None
     if is_mixed and len(value) >= _SURE_ALONE:
         return DOUBTFUL if _is_about_data(surroundings) else "token"
     return DOUBTFUL if is_mixed or (len(value) >= _SURE_ALONE and value.isalnum()) else None
+
+
+def _is_service_key(digits: str, before: str, after: str) -> bool:
+    """Whether hex that nothing calls a key is used as one. Of 24, 40 or 64 digits, it is likelier an id or a digest."""
+    line = before.rpartition("\n")[2]
+    if re.search(r"""(?:(?:_api|[a-z]Api|\bappid)["']? ?[:=] ?["']|\w login |rand -hex \d+\n)\Z""", before):
+        return True
+    if len(digits) != 32 or _is_about_data(before + after):
+        return False
+    if re.search(_SETS_UP, line):
+        return not any(re.fullmatch(RECORDS, word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", line))
+    is_spoken = re.search(r"(?:^|[a-z]:? )`?\Z", line) and not re.search(rf"[={{]|\b{RECORDS}\W+\Z", line)
+    return bool(is_spoken and re.search(_TALK_OF_KEYS, before + after))
 
 
 def _is_generated(value: str) -> bool:
@@ -179,8 +204,10 @@ def _nearest_cue(before: str, after: str) -> str | None:
 
 def _is_introduced(before: str, after: str) -> bool:
     """Whether words present the string as a credential. Hex needs that, since most of it is hashes and ids."""
+    if re.search(r"ed (?:in|by|at) `?\Z", before):
+        return False  # "removed in" a commit
     trailing = rf"(?i){_GOES_ON}(?:\w+[ _]){{0,3}}{_CREDENTIAL}"
-    return bool(re.search(rf"(?i){_CREDENTIAL}(?:{_LEADS_TO})\Z", before) or re.match(trailing, after))
+    return bool(re.search(rf"(?i)(?:{_CREDENTIAL}(?:{_LEADS_TO})|{_ASKED_FOR})\Z", before) or re.match(trailing, after))
 
 
 def _is_about_data(passage: str) -> bool:

@@ -136,6 +136,9 @@ def is_random(value: str, shortest: int = 12) -> bool:
     scraps = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", sample)) if humps and switches >= 2 else 0
     if switches >= 3 or switches + humps >= 4 or 2 * scraps >= len(sample) >= 10:
         return True
+    # By chance a key has few digits or none. It still has too few vowels to be a name.
+    if humps and len(sample) >= 20 and sample.isalnum() and 4 * len(re.findall("(?i)[aeiou]", sample)) < len(sample):
+        return True
     if len(sample) < 6:
         return switches == 2 or bool(switches and re.search(r"[a-z]\d?[A-Z]|[A-Z]\d?[a-z]\d", sample))
     return bool(switches and re.search(r"[A-Za-z\d]{16}", sample) and re.search(r"\d{3}", sample))

@@ -34,6 +34,7 @@ ORDINARY_WORDS = frozenset(
     about around under over inside within from with without like part either neither both more less exactly currently
     something nothing anything somewhere plain plaintext clear cleartext case case-insensitive out-of-date being getting
     hashed encrypted lowercase uppercase separate prompt auto inherit
+    below above elsewhere literal attached
     written hardcoded read-only unavailable undisclosed enough insufficient identical present absent sensitive temporary
     alphanumeric numeric sufficient important essential crucial vulnerable common longer shorter stronger weaker
     incorrecta correcta segura débil inválida incorreta correta errada fraca forte faux faible oublié perdu expiré bon
@@ -133,6 +134,16 @@ HARMLESS_CUES = (
     r"|publishable|site|sitekey|rsa|ed25519|nistp256|dkim1?|verification|class|name|filename|file|folder|image|video|slug"
     r"|playlist|sheet|spreadsheet|document|doc|build|container|alphabet|chars|charset|characters|idempotency|cache"
     r"|primary|gpg|recv|foreign|partition|page|continuation|serial|order|tracking|asset|blob|object"
+)
+# A build cache's key: words and a digest.
+CACHE_KEY = r"(?:[A-Za-z]+\d*-){2,}[0-9a-f]{32,}$"
+
+# What a constructor makes when its hexadecimal argument is an id or a value, and no service's key.
+RECORDS = (
+    r"(?:user|account|customer|product|item|record|entity|entry|node|tree|block|run|job|task|span|event|message|request"
+    r"|ticket|issue|tracer"
+    r"|device|model|sample|dataset|database|table|project|avatar|path|error|exception|string|text|bytes|buffer|hex"
+    r"|big|number|decimal|bn|oid|bit|data|value|test)s?"
 )
 # These say how a string is written, not what it is for, so they count only where no other word does.
 ENCODING_CUES = r"base64|b64\w*|encoded?|decoded?"

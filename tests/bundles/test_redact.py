@@ -291,6 +291,11 @@ def test_ordinary_text_stays_exact(text):
         "salasana: §",
         "с паролем § не пускает",
         "wifi密码改成了§",
+        "java -jar loader.jar db01.example.com 5432 loader §",
+        "node seed.js ann@example.com §",
+        "bin/console user:create ann § --admin",
+        "- name: DB_PASSWORD\n  value: >-\n    §",
+        "The password is below.\n\n```\n§\n```",
     ],
 )
 def test_a_hint_is_enough_for_what_looks_like_a_password(place):
@@ -313,6 +318,12 @@ def test_a_hint_is_enough_for_what_looks_like_a_password(place):
         "rtmp://live.example.com/app/§",
         'APPID = "§"  # weather api key',
         "I got §, and put it in NEXTAUTH_SECRET",
+        'weather = Weather("§")',
+        'metrics.init("§", { debug: true })',
+        'weather_api = "§"',
+        "tracker login §",
+        "curl -u §:X https://example.com/tickets",
+        "I signed up and got § but every call gives 401",
     ],
 )
 def test_hexadecimal_goes_where_a_key_is_expected(place):
