@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from parsers.model import Conversation
     from toffee_app.handoff.outgoing import Handoff
     from toffee_app.handoff.sources import Readable
+    from toffee_app.library.store import Library
 
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -108,7 +109,8 @@ def pack_command(
     from toffee_app.handoff.turn_ranges import turn_range
     from toffee_app.system.overwriting import refuse_overwriting
 
-    given = [*sources, *_unnamed_sources(paste, sample, last, downloaded, whole_sample=bool(names))]
+    latest = _latest_session() if last else []
+    given = [*sources, *_unnamed_sources(paste, sample, downloaded, whole_sample=bool(names)), *latest]
     try:
         for path in outputs:
             refuse_overwriting(path, [*given, summary], adds=path is into)
@@ -118,6 +120,8 @@ def pack_command(
     model = llm.model() if llm else None
     found = _conversations_about(about) if about else []
     with packing.opened_library() as library:
+        for conversation in (*latest, *found):
+            _announce(conversation, library)
         conversations = select(given, names, library) if given or names else []
         conversations = select([*conversations, *found]) if found else conversations
         if llm and model:
@@ -162,7 +166,7 @@ def _hand_over(handoff: Handoff, into: Path | None, copy: bool) -> None:
         note(remark)
 
 
-def _unnamed_sources(paste: bool, sample: bool, last: bool, downloaded: bool, whole_sample: bool) -> Iterator[Readable]:
+def _unnamed_sources(paste: bool, sample: bool, downloaded: bool, whole_sample: bool) -> Iterator[Readable]:
     from toffee_app.handoff.sources import pasted, read, sample_export
 
     if paste:
@@ -171,10 +175,6 @@ def _unnamed_sources(paste: bool, sample: bool, last: bool, downloaded: bool, wh
         yield pasted(clipboard.paste())
     if sample:
         yield sample_export() if whole_sample else next(read(sample_export()))
-    if last:
-        from toffee_app.agents.sessions import latest_session
-
-        yield _announced(latest_session())
     if downloaded:
         from toffee_app.handoff.bookmarklet import latest_capture
 
@@ -182,20 +182,22 @@ def _unnamed_sources(paste: bool, sample: bool, last: bool, downloaded: bool, wh
         yield capture
 
 
+def _latest_session() -> list[Conversation]:
+    from toffee_app.agents.sessions import latest_session
+
+    return [latest_session()]
+
+
 def _conversations_about(subject: str) -> list[Conversation]:
     from toffee_app.search.about import conversations_about
 
     with Progress() as shown:
-        found = conversations_about(
-            subject, progress=lambda done, total: shown.update(f"Indexed {done:,} of {total:,}")
-        )
-    return [_announced(conversation) for conversation in found]
+        return conversations_about(subject, progress=lambda done, total: shown.update(f"Indexed {done:,} of {total:,}"))
 
 
-def _announced(conversation: Conversation) -> Conversation:
+def _announce(conversation: Conversation, library: Library | None) -> None:
     """The person did not name it, so they are told what was chosen."""
-    from bundles.redact import redact
-    from bundles.render import one_line
+    from bundles.text import one_line
+    from toffee_app.review.reading import outgoing
 
-    note(f"Packing {one_line(redact(conversation.title)[0])!r} ({conversation.platform}).")
-    return conversation
+    note(f"Packing {one_line(outgoing(conversation, library).title)!r} ({conversation.platform}).")

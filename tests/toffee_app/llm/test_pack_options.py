@@ -106,6 +106,14 @@ def test_about_packs_the_conversations_on_a_subject(toffee, shop, tmp_path):
     assert result.stderr.count("Packing") == 1
 
 
+def test_about_names_its_choice_without_a_secret_that_only_a_later_turn_gives_away(toffee, tmp_path):
+    messages = ["Sourdough wiki rejects Zq7vLm29xTpw", "What is that?", "The password is Zq7vLm29xTpw", "Reset it."]
+    toffee("import", save_chat(tmp_path / "wiki.json", messages))
+    result = toffee("pack", "--about", "sourdough wiki")
+    assert "Packing 'Sourdough wiki rejects [REDACTED" in result.stderr
+    assert "Zq7vLm29xTpw" not in result.stdout + result.stderr
+
+
 def test_profile_is_added_only_on_request_and_passes_the_check(toffee, shop, tmp_path):
     assert toffee("memory", "add", "profile", "Answer in British English").exit_code == 0
     assert "British" not in toffee("pack", shop, "--budget", 900).stdout
