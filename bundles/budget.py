@@ -30,9 +30,9 @@ def parse_budget(text: str) -> tuple[float, bool]:
     raise ValueError(f"{text!r} is not a budget: give tokens, such as 4000 or 4k, or a share up to 100%, such as 25%")
 
 
-def default_budget(source_tokens: int, share: float = DEFAULT_SHARE) -> int:
+def default_budget(source_tokens: int) -> int:
     """Never less than a chat that goes whole would get."""
-    return min(DEFAULT_CEILING, max(WHOLE_TOKENS, int(source_tokens * share)))
+    return min(DEFAULT_CEILING, max(WHOLE_TOKENS, int(source_tokens * DEFAULT_SHARE)))
 
 
 def resolve_budget(spec: int | str | None, source_tokens: int) -> int:

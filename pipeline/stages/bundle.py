@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from bundles.budget import (
     DEFAULT_CEILING,
-    DEFAULT_SHARE,
     SHARE_WITH_BRIEF,
     WHOLE_TOKENS,
     default_budget,
@@ -78,7 +77,11 @@ def _default(drafts: Sequence[Draft], items: list[Item], tokens: int) -> int:
     own = tokens - sum(draft.carried_tokens for draft in drafts)
     if own <= WHOLE_TOKENS:
         return min(2 * DEFAULT_CEILING, max(WHOLE_TOKENS, _HEADER_TOKENS + room_for(items)))
-    brief = room_for([item for item in items if item.origin == "model"])
-    limit = max(default_budget(own, SHARE_WITH_BRIEF if brief else DEFAULT_SHARE), brief + _BESIDE_BRIEF_TOKENS)
+    limit = default_budget(own)
+    if brief := room_for([item for item in items if item.origin == "model"]):
+        # A quarter of a short chat may not hold the brief and the work, so it is exceeded for those alone.
+        work = room_for([item for item in items if item.kind == "code" and item.origin != "model"])
+        least = max(min(WHOLE_TOKENS, _HEADER_TOKENS + brief + work), brief + _BESIDE_BRIEF_TOKENS)
+        limit = max(least, min(DEFAULT_CEILING, int(own * SHARE_WITH_BRIEF)))
     # A pasted bundle was cut to size once already.
     return min(2 * DEFAULT_CEILING, limit + room_for([item for item in items if item.origin == "carried"]))
