@@ -2,8 +2,9 @@
 
 from pipeline.draft import Draft
 from pipeline.scoring.claims import likeliest
-from pipeline.stages.decisions.sure import is_plain_statement, stands
+from pipeline.stages.decisions.sure import is_outright, is_plain_statement, stands
 from pipeline.stages.parse.sentences import plain
+from pipeline.text.families import alternatives_to
 from pipeline.text.words import share_within
 
 _FROM_INSTRUCTIONS = "custom instructions"
@@ -30,7 +31,7 @@ def run(draft: Draft) -> None:
             continue
         if any(share_within(unit.terms, terms) >= _COVERED for terms in briefed):
             continue
-        if is_sure and len(unit.terms) > 1 and stands(draft, unit, unit.terms):
+        if is_sure and len(unit.terms) > 1 and stands(draft, unit, unit.terms, alternatives_to(unit.terms)):
             draft.add("preference", draft.lexicon.without_filler(unit.text), [unit])
-        elif unit in likely:
-            draft.add("preference", unit.text, [unit], likely=True, score=likely[unit])
+        elif unit in likely or is_outright(draft, unit, "lasting"):
+            draft.add("preference", unit.text, [unit], likely=True, score=likely.get(unit, 0.0))

@@ -6,7 +6,7 @@ from pipeline.scoring.claims import likeliest
 from pipeline.stages.decisions.agent_work.established import add_answered_questions, add_failed_commands
 from pipeline.stages.decisions.agent_work.last_steps import add_last_steps, untested
 from pipeline.stages.decisions.links import links
-from pipeline.stages.decisions.sure import is_plain_statement, is_sure, picked_choice, stated_choice
+from pipeline.stages.decisions.sure import is_outright, is_plain_statement, is_sure, picked_choice, stated_choice
 
 _BRIEF_TERMS = 3
 _RECENT_EXCHANGES = 4
@@ -36,7 +36,7 @@ def _add_decision(draft: Draft, unit: Unit, chance: float | None) -> None:
     cited = [unit, *(pick.option.unit for pick in picks)]
     if is_sure(draft, unit, choice, picks):
         draft.add("decision", choice.text, cited, rejected=choice.rejected, reason=choice.reason)
-    elif chance is not None or any(pick.menu.to_choose_from for pick in picks):
+    elif chance is not None or any(pick.menu.to_choose_from for pick in picks) or is_outright(draft, unit, "commit"):
         # A reply that says little is shown with what it answers, and one that adds to a pick keeps its own words.
         answered = links(draft).answered.get(unit, []) if len(unit.terms) <= _BRIEF_TERMS else []
         if picks:

@@ -5,23 +5,24 @@ from collections import Counter
 from typing import NamedTuple
 
 from bundles.text import shortened
-from pipeline.draft import Draft, Unit, once
+from pipeline.draft import Draft, Exchange, Unit, once
+from pipeline.stages.decisions.earnest import is_earnest
 from pipeline.stages.decisions.picks import ORDINALS, Pick
-from pipeline.stages.decisions.reopening import NAME, reopened_by, takes_back
+from pipeline.stages.decisions.reopening import NAME, is_news, named_beside, reopened_by, takes_back, turns_away
 from pipeline.text.cues import Lexicon
-from pipeline.text.words import HANGUL, UNSPACED, words_of
+from pipeline.text.families import alternatives_to
+from pipeline.text.words import share_within, words_of
 
 _DOUBT = {"hedge", "if", "later", "curious", "narration"}
 _ASKING = re.compile(r"[?？]")
-_OPENS_QUOTE = re.compile(r'[:："“„«「]')
-_VERB_LAST = re.compile(f"[{UNSPACED}{HANGUL}]")
 _MOST_CHARS = 300
-_TYPED_LINES = 25
 _MOST_CHOICE_TERMS = 14
 _MOST_REJECTED_TERMS = 4
 _MOST_LOOKED_AHEAD = 400
 _COMMON_SHARE = 0.3  # a term that more of the prompts use names the whole work, and no one subject
 _OPTION_CHARS = 160
+_OPENING_UNITS = 3
+_REVISITED_SHARE = 0.6
 
 
 class Choice(NamedTuple):
@@ -39,35 +40,17 @@ def is_plain_statement(unit: Unit) -> bool:
     return is_own and is_whole and not asks and not unit.cues & _DOUBT and not unit.text.count('"') % 2
 
 
+def is_outright(draft: Draft, unit: Unit, cue: str) -> bool:
+    """Worth a look in review, even where later turns leave it in doubt."""
+    return cue in unit.cues and is_plain_statement(unit) and is_earnest(draft, unit, cue)
+
+
 def is_meant(draft: Draft, unit: Unit, cue: str) -> bool:
-    """The cue is said in earnest: not in play, in text to be worked on, or behind "my boss said" or "I doubt"."""
-    opening = draft.exchanges[0].said[:1]  # it may set the terms of the whole chat
-    if any("framing" in other.cues for other in (*opening, *draft.exchanges[unit.exchange].said)):
-        return False
-    prompt = [other.paragraph for other in draft.exchanges[unit.exchange].prompt if other.turn == unit.turn]
-    if prompt[-1] - prompt[0] > _TYPED_LINES and prompt[0] + 1 < unit.paragraph < prompt[-1] - 1:
-        return False  # the middle of a long prompt is most often a paste, such as lecture notes or lyrics
-    lexicon = draft.lexicon
-    before = _before_cue(lexicon, lexicon.without_filler(unit.text), cue)
-    if _OPENS_QUOTE.search(before):
-        return False
-    # "Use tabs from now on" ends in its cue, as all sentences do in some languages.
-    if cue == "lasting" or _VERB_LAST.search(unit.text) or lexicon.pattern(r"<clause_link>\W*$").search(before):
-        return True
-    cues = lexicon.cues(words_of(before))
-    return "negation" not in cues and (bool(cues & {"shift", "change"}) or not lexicon.terms(before))
-
-
-def _before_cue(lexicon: Lexicon, text: str, cue: str) -> str:
-    starts = [word.start() for word in re.finditer(r"\S+", text)]
-
-    def holds(words: str) -> bool:
-        return cue in lexicon.cues(words_of(words))
-
-    head = next((text[:end] for end in starts if holds(text[:end])), text)
-    if holds(head) and not holds(f"x {head}"):  # the cue is one that must open its sentence
-        return ""
-    return text[: max((start for start in starts if holds(head[start:])), default=0)]
+    """It is said in earnest, and no later news is in much the same words, as "the trip to Oslo is off" is."""
+    later = (other for exchange in draft.exchanges[unit.exchange + 1 :] for other in exchange.said if is_news(other))
+    return is_earnest(draft, unit, cue) and all(
+        share_within(unit.terms, other.terms) < _REVISITED_SHARE for other in later
+    )
 
 
 def stated_choice(lexicon: Lexicon, unit: Unit, is_pick: bool = False) -> Choice:
@@ -138,9 +121,17 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         rivals = rivals.union(*(draft.lexicon.terms(option.name) for option in pick.menu.options))
     elif _points_elsewhere(draft.lexicon, choice.text):
         return False
-    # The answer may rule it out at once, and a bare "OK" then takes up something else.
-    is_ruled_out = any("negation" in each.cues and choice.subject & each.terms for each in exchange.answer[:1])
-    return not (is_ruled_out and "negation" not in unit.cues) and stands(draft, unit, choice.subject, rivals)
+    unchosen = rivals | named_beside(draft, unit, choice.subject) | alternatives_to(choice.subject)
+    unchosen -= choice.subject | unit.terms
+    if _is_ruled_out(exchange, unit, choice.subject, unchosen) or turns_away(draft, unit, unchosen):
+        return False
+    return stands(draft, unit, choice.subject, rivals | unchosen)
+
+
+def _is_ruled_out(exchange: Exchange, unit: Unit, subject: frozenset[str], rivals: frozenset[str]) -> bool:
+    """The answer may speak against it at once, and a bare "OK" then takes up something else."""
+    denies = any("negation" in each.cues - unit.cues and subject & each.terms for each in exchange.answer[:1])
+    return denies or any(rivals & each.terms and not subject & each.terms for each in exchange.answer[:_OPENING_UNITS])
 
 
 def _points_elsewhere(lexicon: Lexicon, choice: str) -> bool:
