@@ -23,6 +23,7 @@ _ALIKE_IN_A_CHANGE = 0.25
 _SPARE_TERMS = 1  # what a replaced statement may say beyond what was overturned
 _CONFLICT_TERMS = 3  # a statement that says more beyond that only happens to share its words
 _NAMING_DIGITS = 3
+_LANGUAGES = "family tongue"  # a site in French may well be in German too
 _NUMBER = re.compile(r"(?<![\w.-])(?:[a-z]+-){0,3}[$€£¥#v]?\d(?:[\w.,:/-]*\w)?")
 _SCRIPT_SUFFIX = re.compile(r"(?<=\w)\.[jt]s\b")  # "Next.js" and "app.ts" choose no language
 _PARTS = re.compile(r"[,;.] | (?:and|with|plus) |[，；、]")
@@ -36,6 +37,7 @@ class Claim:
     values: Terms  # figures and versions
     numbered: Terms  # numbers that name a thing
     slot: Terms  # the "venue" of "the venue is York"
+    role: Terms  # the "comments" of "use Disqus for comments"
     is_change: bool
     is_addition: bool
     has_parts: bool
@@ -62,7 +64,8 @@ def claim_of(text: str, rejected: Sequence[str] = ()) -> Claim:
 def clash(earlier: Claim, later: Claim) -> Clash | None:
     if earlier.numbered and later.numbered and earlier.numbered != later.numbered:
         return None
-    found = {test(earlier, later) for test in (_turned_down, _taken_back, _other_member, _other_value, _other_filler)}
+    tests = (_turned_down, _taken_back, _other_member, _other_value, _other_filler, _other_means)
+    found = {test(earlier, later) for test in tests}
     if "replaces" in found:
         return "replaces"
     is_changed = later.is_change and _ALIKE_IN_A_CHANGE <= likeness(earlier.wanted, later.wanted) < 1
@@ -106,7 +109,7 @@ def _other_member(earlier: Claim, later: Claim) -> Clash | None:
     was, now = earlier.members - later.members, later.members - earlier.members
     if later.is_addition or not {_family_of()[each] for each in was} & {_family_of()[each] for each in now}:
         return None
-    is_one_role = earlier.frame == later.frame and bool(later.frame)
+    is_one_role = earlier.frame == later.frame and bool(later.frame) and _family_of()[min(now)] != _LANGUAGES
     is_covered = len(earlier.frame - later.frame) <= _SPARE_TERMS and (earlier.frame <= later.frame or not later.frame)
     if len(earlier.members) == 1 and (is_one_role or (later.is_change and is_covered)):
         return "replaces"
@@ -131,6 +134,16 @@ def _other_filler(earlier: Claim, later: Claim) -> Clash | None:
     return "conflicts"
 
 
+def _other_means(earlier: Claim, later: Claim) -> Clash | None:
+    """ "Send reminders by SMS", then "use email for reminders"."""
+    was, now = earlier.wanted - later.wanted, later.wanted - earlier.wanted
+    is_one_role = any(role and role == earlier.wanted & later.wanted for role in (earlier.role, later.role))
+    is_choice = all(0 < len(means) <= _CONFLICT_TERMS for means in (was, now))
+    # A queue and a database may both be "for orders".
+    are_unlike = bool(earlier.members and later.members)
+    return "conflicts" if is_one_role and is_choice and not (are_unlike or later.is_addition) else None
+
+
 @lru_cache(maxsize=4096)
 def _claim(text: str, rejected: tuple[str, ...]) -> Claim:
     stop = lexicon_for([text]).stop
@@ -148,13 +161,14 @@ def _claim(text: str, rejected: tuple[str, ...]) -> Claim:
         is_value |= bool(pattern("rivals", "before_value").search(wanted, 0, number.start()))
         is_value |= bool(pattern("rivals", "unit").match(wanted, number.end()))
         (values if is_value else numbered).add(number[0])
-    slot = _SLOT.match(wanted)
+    slot, role = _SLOT.match(wanted), pattern("rivals", "role").search(text)
     return Claim(
         wanted=terms(wanted),
         against=tuple(dict.fromkeys(found for phrase in (*refused, *rejected) if (found := terms(phrase.lower())))),
         values=frozenset(values),
         numbered=frozenset(numbered),
         slot=terms(slot[1]) if slot else frozenset(),
+        role=terms(role[1]) if role else frozenset(),
         is_change=bool(pattern("rivals", "change").search(text)),
         has_parts=bool(_PARTS.search(wanted.rstrip(" .!"))),
         is_addition=bool(pattern("rivals", "addition").search(text)),
