@@ -73,5 +73,7 @@ def _overturns(later: Place, earlier: Place) -> bool:
     if was.changed_in == later.exchange:
         return True
     claim = claim_of(now.text, now.rejected)
-    is_near = later.conversation == earlier.conversation and later.score >= _CHANGE_SHARE * earlier.score
-    return (claim.is_change and is_near) or bool(clash(claim_of(was.text, was.rejected), claim))
+    old = claim_of(was.text, was.rejected)
+    is_related = later.conversation == earlier.conversation or bool(old.wanted & claim.wanted)
+    is_near = is_related and later.score >= _CHANGE_SHARE * earlier.score
+    return (claim.is_change and is_near) or bool(clash(old, claim))

@@ -5,6 +5,7 @@ import sqlite3
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
@@ -14,11 +15,14 @@ from parsers.model import Conversation
 from pipeline.errors import PipelineError
 from toffee_app.library.store import Library
 from toffee_app.memory.conflicts import clashes
+from toffee_app.memory.rivals import claim_of
 from toffee_app.memory.selection import overlaps
 from toffee_app.memory.standing import choosing_sentences
+from toffee_app.memory.wording import says
 from toffee_app.search.views import edition
 
 _MOST_CHARS = 1000
+_BARE_TERMS = 2
 
 
 class StoredItem(Struct, omit_defaults=True):
@@ -53,6 +57,10 @@ def extract(library: Library, conversation: Conversation, first_turns: dict[int,
         if earlier.kind == later.kind and exchange_of[earlier.id] != exchange_of[later.id]
         if clash == "replaces" or later.rejected or unlisted.isdisjoint((earlier.id, later.id))
     }
+    choices = [item for item in items if item.kind == "decision"]
+    for earlier, later in pairwise(choices):
+        if _is_bare_change(later) and exchange_of[earlier.id] != exchange_of[later.id]:
+            changes.setdefault(earlier.id, (later, "conflicts"))
     unlisted -= {*changes, *(later.id for later, _ in changes.values())}
 
     def stored(item: Item) -> StoredItem:
@@ -68,6 +76,12 @@ def extract(library: Library, conversation: Conversation, first_turns: dict[int,
         )
 
     return [stored(item) for item in items if item.id not in unlisted]
+
+
+def _is_bare_change(item: Item) -> bool:
+    """ "Change of plan, we're going with Madeira" names no subject, so it is about the choice before it."""
+    claim = claim_of(item.text, item.rejected)
+    return claim.is_change and not claim.against and len(claim.wanted) <= _BARE_TERMS and says(item.text, "standing")
 
 
 def save(connection: sqlite3.Connection, conversation_id: str, items: Sequence[StoredItem]) -> None:

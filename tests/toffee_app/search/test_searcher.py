@@ -164,6 +164,22 @@ def test_a_change_of_mind_ranks_above_what_it_replaced(library, searcher, is_one
     assert ("PostgreSQL" in new.items[0].text, "MongoDB for the ledger" in old.snippet) == (True, True)
 
 
+def test_a_change_of_plan_that_names_no_subject_ranks_above_the_choice_before_it(library, searcher):
+    first = ["We'll go with Lisbon for the holiday.", "Stay in Alfama."]
+    library.add([chat(*first, "What do I pack?", "A hat.", "Change of plan, we're going with Madeira.", "Fine.")])
+    searcher.index()
+    new, old = searcher.search("What did I decide about the holiday?")[:2]
+    assert ("Madeira" in new.snippet, "Lisbon" in old.snippet) == (True, True)
+
+
+def test_a_switch_in_another_chat_ranks_above_the_choice_that_it_names(library, searcher):
+    first = chat("Let's go with Auth0 for authentication.", "Create a tenant.", id="old", updated=1000.0)
+    second = chat("We're switching to Keycloak for login, Auth0 is too dear.", "OK.", id="new", updated=2000.0)
+    library.add([first, second])
+    searcher.index()
+    assert [hit.conversation for hit in searcher.search("What did I decide about auth?")[:2]] == ["new", "old"]
+
+
 def test_only_rooms_that_hold_several_chats_are_listed(library, searcher):
     library.add(
         [chat("How do I index a Postgres table?", "Use a SQL index.", id=f"db{n}", title=f"T{n}") for n in (1, 2)]
