@@ -2,7 +2,9 @@ import pytest
 
 from bundles.model import Bundle, Item
 from bundles.render import render
-from tests.pipeline.summary.shop import MESSAGES, printed, read
+from pipeline.stages.bundle import assemble
+from tests.pipeline.reading import textbook
+from tests.pipeline.summary.shop import MESSAGES, draft_of, printed, read
 
 
 @pytest.mark.parametrize(
@@ -134,3 +136,14 @@ def test_a_rule_that_the_summary_missed_is_added():
 def test_a_quotation_that_ends_in_dots_stays_whole():
     (item,) = read('## Decisions\n- It reads "Back in 5...". REASON: short.')
     assert item.text.startswith('It reads "Back in 5..."')
+
+
+def test_the_default_budget_is_a_quarter_unless_the_work_needs_more():
+    summary = "## Facts\n- An oven holds heat well.\n## Latest work\n- `ovens.py`"
+    draft = draft_of(summary, *textbook(20))
+    assert 700 < assemble([draft]).budget == draft.source.tokens // 4 < 2000
+    code = "\n".join(f"OVEN_{number} = Oven(heat={number}, racks=2)" for number in range(110))
+    draft = draft_of(summary, *textbook(10), "Write ovens.py.", f"```python\n# ovens.py\n{code}\n```")
+    bundle = assemble([draft])
+    assert draft.source.tokens // 4 < bundle.budget <= 2000
+    assert code in render(bundle)
