@@ -99,7 +99,7 @@ def finish(conversation: Conversation, origin: Origin) -> bool:
         if turn.tool:
             turn.tool.name, turn.tool.command = clean(turn.tool.name), clean(turn.tool.command)
             turn.tool.changed = [clean(path) for path in turn.tool.changed]
-    conversation.missing = [clean(phrase) for phrase in (*conversation.missing, *origin.take_lost())]
+    conversation.missing = [clean(phrase) for phrase in dict.fromkeys((*conversation.missing, *origin.take_lost()))]
     opening = _first_words(turns, "user") or _first_words(turns, "attachment")
     if not opening and PROMPTS_LOST in conversation.missing:
         opening = _first_words(turns, "assistant")

@@ -18,6 +18,7 @@ _NEVER_TEXT = (
     "sources-list", "source-footnote", "sources-carousel-inline", "message-actions",
 )  # fmt: skip
 _FURNITURE = re.compile(r"sr-only|visually-hidden|screen-reader|ds-think-content|ds-markdown-cite|citation-pill")
+_COPIED_AS = "data-markdown-copy"  # ChatGPT's mark on code blocks, which have no <pre>, and on its own controls
 _LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 _LANGUAGE_LABEL = re.compile(r"[A-Za-z][\w+#-]{0,19}")
 _BLOCKS = frozenset({"p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"})
@@ -95,6 +96,9 @@ def _empty(element: Element) -> None:
 
 def tidied(root: Element) -> Element:
     """Leaves the words, each formula once and plain code blocks. `markdown_in` and `typed_in` expect this."""
+    for button in root.iter("button"):
+        if "entity-underline" in button.get("class", ""):  # a name within a sentence
+            button.tag = "span"
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for element in list(root.iterdescendants()):
         if not element.attrib:
@@ -102,6 +106,8 @@ def tidied(root: Element) -> Element:
         marks = f"{element.get('class', '')} {element.get('data-testid', '')}"
         if _is_furniture(marks):
             _empty(element)
+        elif "code-block" in (element.get(_COPIED_AS), element.get("data-d-component")):
+            element.tag = "pre"
         elif tex := element.get("data-math") or ("katex" in marks and _tex_in(element)):
             dollars = "$$" if "katex-display" in marks or "math-block" in marks else "$"
             _empty(element)
@@ -109,6 +115,8 @@ def tidied(root: Element) -> Element:
     for block in list(root.iter("pre")):
         if next(block.iterancestors("pre"), None) is None:
             _plain_code_block(block)
+    for element in root.findall(f'.//*[@{_COPIED_AS}="exclude"]'):  # only now, since one names a block's language
+        _empty(element)
     return root
 
 
@@ -136,7 +144,8 @@ def _tex_in(element: Element) -> str:
 
 def _language_of(block: Element) -> str:
     named = _LANGUAGE_CLASS.search(" ".join(node.get("class", "") for node in block.iter("pre", "code")))
-    return named[1] if named else ""
+    editor = block.find(".//*[@data-language]")
+    return named[1] if named else "" if editor is None else editor.get("data-language", "").lower()
 
 
 def _plain_code_block(block: Element) -> None:
@@ -146,7 +155,7 @@ def _plain_code_block(block: Element) -> None:
     editor = next((node for node in block.iter("div") if "cm-content" in node.get("class", "")), None)
     only_code = block.findall(".//code")
     source = editor if editor is not None else only_code[0] if len(only_code) == 1 else block
-    lines = [text_of(line) for line in source if "cm-line" in line.get("class", "")]
+    lines = [text_of(line).removesuffix("\n") for line in source if "cm-line" in line.get("class", "")]
     code, language = "\n".join(lines) or text_of(source), _language_of(block)
     if source is not block:
         source.clear()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from parsers import injected
 from parsers.chats.speakers import platform_named, speaker_named
-from parsers.copied.transcript import labelled
 from parsers.model import Conversation, Turn
 from parsers.origin import Origin
 from parsers.pages.markup import Element, markdown_in, parse, text_of, tidied, typed_in
@@ -27,18 +26,29 @@ def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
         frame = Frame(root, shape)
         messages = messages_shaped(root, frame, shape)
         if any(message.speaker == "user" for message in messages):
-            turns = _turns(messages, origin, from_site=True)
+            shells = frame.select(shape.shell)
+            _lose_frames([*shells, *(message.element for message in messages)], origin)
+            turns = _turns(messages, from_site=True)
             origin.lose("document(s) that the page shows in a side panel", len(frame.select(shape.elsewhere)))
-            if unloaded := _unloaded(frame.select(shape.shell), shape):
+            if unloaded := _unloaded(shells, shape):
                 origin.lose("turn(s) that the page had not loaded", unloaded)
             elif turns and turns[0].role == "assistant":
                 origin.lack("the first turns, which the page had not loaded")
+            elif 0 < shape.window <= len(shells):
+                origin.lack("any turns that the page had not loaded")
             yield Conversation("", title, shape.platform, turns)
             return
+    yield from _in_other_page(root, title, platform_named(page_title), origin)
+
+
+def _in_other_page(root: Element, title: str, platform: str, origin: Origin) -> Iterator[Conversation]:
+    from parsers.copied.transcript import labelled
+
     messages = messages_with_role_names(root)
     # Any site may have a class named "user"; only a chat has both sides.
     if {message.speaker for message in messages} >= {"user", "assistant"}:
-        yield Conversation("", title, platform_named(page_title) or "page", _turns(messages, origin, from_site=False))
+        _lose_frames([message.element for message in messages], origin)
+        yield Conversation("", title, platform or "page", _turns(messages, from_site=False))
     elif conversation := labelled(markdown_in(tidied(root)), origin, strict=True):
         conversation.title = conversation.title or title
         yield conversation
@@ -46,13 +56,16 @@ def conversation_in(markup: str, origin: Origin) -> Iterator[Conversation]:
         origin.note("If it is a chat's page, save it as “Webpage, Complete”, or copy the chat's text instead.")
 
 
-def _turns(messages: list[Message], origin: Origin, *, from_site: bool) -> list[Turn]:
+def _lose_frames(holders: list[Element], origin: Origin) -> None:
+    frames = {frame for holder in holders for frame in holder.iter("iframe")}
+    origin.lose("report(s) or widget(s) in a frame that the saved page does not hold", len(frames))
+
+
+def _turns(messages: list[Message], *, from_site: bool) -> list[Turn]:
     turns = Turns()
     for speaker, element, parts in messages:
         message_id, images = element.get("data-message-id", ""), ["image"] * (element.find(".//img") is not None)
-        origin.lose(
-            "report(s) or widget(s) in a frame that the saved page does not hold", len(element.findall(".//iframe"))
-        )
+        drafts = [text_of(box).strip() for box in element.iter("textarea")]  # shown in a box, to be edited
         kept = set(tidied(element).iter())  # a part may have been inside the reasoning, which is now gone
         parts = [part for part in parts if part in kept] or [element]
         if speaker == "user":
@@ -62,7 +75,9 @@ def _turns(messages: list[Message], origin: Origin, *, from_site: bool) -> list[
             else:
                 turns.add_sent(_without_label(text), id=message_id)
         elif speaker == "assistant":
-            text = "\n\n".join(map(markdown_in, parts)).strip() or "[generated image]" * (from_site and bool(images))
+            text = "\n\n".join(map(markdown_in, parts))
+            text = "\n\n".join([text, *(draft for draft in drafts if draft not in text)]).strip()
+            text = text or "[generated image]" * (from_site and bool(images))
             turns.add("assistant", text if from_site else injected.answered(_without_label(text)), id=message_id)
     return turns.done()
 

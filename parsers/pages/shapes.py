@@ -17,6 +17,7 @@ class Shape(NamedTuple):
     turns_in_shell: int = 1
     number: str = ""  # the shell's attribute that holds its position, and then perhaps how many there are
     first_number: int = 1  # the highest that a first turn has been seen to have
+    window: int = 0  # with so many shells the page may have dropped others, leaving no trace
     elsewhere: str = ""  # the card that stands in an answer for a document in a side panel
 
 
@@ -24,11 +25,13 @@ SHAPES = (
     Shape(
         "chatgpt",
         "search-unit-key",
-        user='[data-content-search-unit-key$=":user"], [data-chatgpt-search-unit-key$=":user"]',
+        user='[data-content-search-unit-key$=":user"], [data-chatgpt-search-unit-key$=":user"],'
+        " [data-user-message-bubble]",
         assistant='[data-content-search-unit-key$=":assistant"], [data-chatgpt-search-unit-key$=":assistant"]',
-        words='[data-user-message-bubble], [data-markdown-text-style="assistant-message"]',
+        words='[data-user-message-bubble], [data-markdown-text-style="assistant-message"], [data-dil-response]',
         shell="[data-turn-key]",
         turns_in_shell=2,
+        window=4,
     ),
     Shape(
         "mistral",
@@ -41,9 +44,9 @@ SHAPES = (
         "chatgpt",
         "data-message-author-role",
         user='[data-message-author-role="user"]',
-        assistant='[data-message-author-role="assistant"],'
+        assistant='[data-message-author-role="assistant"], [id^="textdoc-message"],'
         ' [data-turn="assistant"]:not(:has([data-message-author-role]))',
-        words=".whitespace-pre-wrap, .markdown",
+        words='.whitespace-pre-wrap, .markdown, [id^="textdoc-message"]',
         shell='[data-testid^="conversation-turn-"]',
         number="data-testid",
         first_number=2,

@@ -127,3 +127,51 @@ def test_a_page_that_starts_with_an_answer_lacks_its_start():
 def test_a_document_in_a_side_panel_is_named_as_missing():
     (chat,) = read(page(PAGES["claude"].replace(ANSWER, f'{ANSWER}<div class="artifact-block-cell">Cuts</div>')))
     assert chat.missing == ["1 document that the page shows in a side panel"]
+
+
+def keyed_exchange(markup, beside=""):
+    return (
+        '<div data-turn-key="k"><div data-user-message-bubble>Which?</div>'
+        f'<div data-content-search-unit-key="k:2:assistant"><div data-markdown-text-style="assistant-message">{markup}'
+        f"</div>{beside}</div></div>"
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<code>if dry:\n\n    oil()</code>",
+        '<div>1</div><div class="cm-content" data-language="python"><div class="cm-line">if dry:</div>'
+        '<div class="cm-line"><br></div><div class="cm-line">    oil()</div></div>',
+    ],
+)
+def test_code_without_a_pre_element_keeps_its_lines(code):
+    block = f'<div data-markdown-copy="code-block"><div data-markdown-copy="exclude">Python</div>{code}</div>'
+    markup = f'<p>Run<span data-markdown-copy="exclude">Source+2</span></p>{block}'
+    assert said(page(keyed_exchange(markup))) == exchange("Which?", "Run\n\n```python\nif dry:\n\n    oil()\n```")
+
+
+@pytest.mark.parametrize("beside", ["<div data-dil-response><p>Or oak.</p></div>", "<textarea>Or oak.</textarea>"])
+def test_an_interactive_part_or_a_draft_beside_the_words_is_kept(beside):
+    assert said(page(keyed_exchange("<p>Larch.</p>", beside))) == exchange("Which?", "Larch.\n\nOr oak.")
+
+
+def test_a_name_drawn_as_a_button_stays_in_its_sentence():
+    assert answer('<p>Use <button class="entity-underline">larch</button>.</p>') == "Use larch."
+
+
+@pytest.mark.parametrize(("exchanges", "missing"), [(3, []), (4, ["any turns that the page had not loaded"])])
+def test_a_page_that_drops_turns_without_trace_is_not_taken_for_whole(exchanges, missing):
+    assert read(page(keyed_exchange(ANSWER) * exchanges))[0].missing == missing
+
+
+def test_a_canvas_or_a_frame_beside_the_message_is_not_silently_lost():
+    (chat,) = read(
+        page(
+            '<div data-testid="conversation-turn-1"><div data-message-author-role="user">Which?</div></div>'
+            '<div data-testid="conversation-turn-2"><div id="textdoc-message-1"><p>Larch.</p></div><iframe></iframe>'
+            '<div data-message-author-role="assistant"><p>Done.</p></div></div>'
+        )
+    )
+    assert chat.turns[1].content == "Larch.\n\nDone."
+    assert chat.missing == ["1 report or widget in a frame that the saved page does not hold"]
