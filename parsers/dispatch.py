@@ -11,12 +11,12 @@ from parsers.errors import ParseError
 from parsers.json_stream import JsonStream
 from parsers.model import Conversation
 from parsers.origin import Origin
-from parsers.registry import JSON_FORMATS, Document, Log, text_formats
+from parsers.registry import Document, Log, json_formats, text_formats
 from parsers.values import SHAPE_ERRORS, Record, first
 
 _HEAD_CHARS = 1_000_000  # Takeout's first card comes after a long style sheet
 _STRAY_NULS = 2  # more, and the file is not text
-_LEAD_IN = re.compile(r"\s*+(?://.*+\n|```json[lc5]?\n)++")
+_LEAD_IN = re.compile(r"\s*+(?:(?://|Exporting session: ses_).*+\n|```json[lc5]?\n)++")
 _JSON = re.compile(r'[\s\ufeff]*+(?:\[\s*+)*+(?:\{\s*+(?:["}]|\Z)|(?<=\[)\s*+\]\s*+\Z|\Z)|\s*+(?:\[\s*+){3}')
 _WRAPPERS = (
     "conversations",
@@ -30,7 +30,6 @@ _WRAPPERS = (
     "chat",
     "result",
 )
-_DOCUMENTS = [entry for entry in JSON_FORMATS if isinstance(entry, Document)]
 
 
 def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
@@ -55,7 +54,7 @@ def conversations_in(text: TextIO, origin: Origin) -> Iterator[Conversation]:
 
 
 def _lead_in(head: str) -> int:
-    """The length of the comment, or of the fence that JSON was copied in. A second block means a chat about JSON."""
+    """The length of a comment, opencode's notice, or a fence around the JSON. A second block means a chat about it."""
     lead_in = _LEAD_IN.match(head)
     return lead_in.end() if lead_in and "\n```" not in head[lead_in.end() :].rstrip().removesuffix("```") else 0
 
@@ -76,7 +75,8 @@ def _from_values(values: Iterator[object], origin: Origin, depth: int = 0) -> It
     for value in values:
         record: Record = {"messages": value} if isinstance(value, list) else value if isinstance(value, dict) else {}
         # A stray message among whole conversations must not turn the rest of the file into a log.
-        entry = next((entry for entry in (_DOCUMENTS if documents else JSON_FORMATS) if entry.recognises(record)), None)
+        formats = (entry for entry in json_formats() if not documents or isinstance(entry, Document))
+        entry = next((entry for entry in formats if entry.recognises(record)), None)
         if isinstance(entry, Log):
             origin.recognised = True
             rest = (item for item in chain(unknown, [record], values) if isinstance(item, dict))

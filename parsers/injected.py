@@ -4,8 +4,10 @@ The same records turn up in an agent's own log, in a list of API messages and in
 asks here. Tags are matched with or without attributes.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 
 from parsers.fences import code_blocks
@@ -17,6 +19,7 @@ _ADDED = (
     *("session_context", "hook_context", "loaded_context", "long_conversation_reminder"),
     *("environment_context", "turn_aborted", "subagent_notification", "hook_prompt", "codex_internal_context"),
     *("goal_context", "recommended_plugins", "user_shell_command", "environment_details", "reminderInstructions"),
+    *("new-diagnostics", "qwen:user-prompt-submit-context"),
 )  # fmt: skip
 # People write these tags too, so they count as added only beside the program's own sign.
 _ADDED_BESIDE = {
@@ -55,7 +58,10 @@ _CLINE_RECORD = re.compile(
     r"|\[TASK RESUMPTION\]|\[ERROR\] You did not use a tool)",
     re.DOTALL,
 )
-_CLINE_SPEAKS = re.compile(r"\s*+(?:<(?:task|feedback|answer|user_message)>|\[|The user |Tool )")
+_ROO_FEEDBACK = re.compile(
+    r'\s*+(?:\[[^\n]*+\n\s*+)?\{"status":"(?:denied|approved)",(?:"message":"[^"]*+",)?"feedback":("(?:[^"\\]|\\.)*+")'
+)
+_CLINE_SPEAKS = re.compile(r"\s*+(?:<(?:task|feedback|answer|user_message)[ >]|\[|The user |Tool )")
 _ANNOUNCES = re.compile(
     r"(?:Result:|\[Tool\]|</explicit_instructions>"
     r"|(?:[Tt]he user|following feedback|New (?:instructions|message))[^\n]*[:.])\Z"
@@ -74,6 +80,11 @@ _FOLDED_WORK = re.compile(
     r"(?:<<<(?:reasoning_content_end|AGENTIC_TOOL_CALL_END)>>>|\Z)",
     re.DOTALL,
 )
+# A local model's reasoning, where its server did not take it apart from the answer.
+_RAW_REASONING = re.compile(
+    r"\s*+(?:\[THINK\].*?\[/THINK\]|<\|channel\|>analysis<\|message\|>.*?<\|channel\|>final<\|message\|>)", re.DOTALL
+)
+_LONE_THINK_END = re.compile(r"(?<=[\n.!?。])</think>")
 
 
 def typed(text: str) -> str:
@@ -85,7 +96,7 @@ def typed(text: str) -> str:
         return "" if _NOT_TYPED.match(text := text.strip()) else text
     if text.lstrip().startswith("<task-notification"):  # the program adds a sentence after it
         return ""
-    cline = "<environment_details>" in text
+    cline = "</environment_details>" in text
     beside = [tag for sign, tags in _ADDED_BESIDE.items() if sign in text for tag in tags]
     text = without_tags(text, (*_ADDED, *beside, *(_RESULTS if is_tool_result(text) else ())))
     if not without_tags(text, _ADDED_ALONE):
@@ -108,6 +119,9 @@ def reason_given(output: str) -> str:
 
 def tagged_feedback(text: str) -> str:
     """The person's words in a message that Cline wrote."""
+    if roo := _ROO_FEEDBACK.match(text):
+        with suppress(ValueError):
+            return str(json.loads(roo[1])).strip()
     found = (text[inner] for _, inner in _elements(text, _CLINE_TYPED) if _is_feedback(text, inner))
     return "\n\n".join(filter(None, (words.strip() for words in found)))
 
@@ -153,14 +167,16 @@ def is_work(kind: str) -> bool:
 
 def answered(text: str) -> str:
     """An answer without the reasoning and the tool calls that stand in its text."""
+    if raw := _RAW_REASONING.match(text):
+        return text[raw.end() :].strip()
     if "<" not in text:
         return text
     kept = _FOLDED_WORK.sub("", text) if "<details" in text or "<<<" in text else text
     kept = _replaced(kept, (*_REASONING, *_CALLS, *_RESULTS, "system-reminder"), own_line=True)
     # Some servers put the opening tag in the prompt, so that only the closing one is in the answer.
-    reasoning, closed, answer = kept.partition("\n</think>\n")
-    if closed and "<think" not in reasoning and "```" not in reasoning:
-        return answer.strip()
+    reasoning, *answer = _LONE_THINK_END.split(kept, maxsplit=1) if "</think>" in kept else [kept]
+    if answer and "<think" not in reasoning and "```" not in reasoning:
+        return answer[0].strip()
     if kept.startswith("<think>") and "</think>" not in kept:  # stopped while it was reasoning
         return ""
     return text if kept == text.strip() else kept

@@ -16,7 +16,7 @@ from parsers.origin import Origin
 from parsers.text import whole_plain
 from parsers.values import Record, first, seconds, string, table, tables
 
-_SIGN = "<environment_details>"
+_SIGN = "<environment_details"
 _OPENING = re.compile(r"\s*+<(?:task|user_message|user_input|explicit_instructions)\b")
 _LABEL = re.compile(r"(?:\A[\s\ufeff]*+|^---\n\n)\*\*(User|Assistant):\*\* *+$", re.MULTILINE)
 _XML_CALL = re.compile(r"^<([a-z]{1,20}+(?:_[a-z]{1,20}+){1,4})>(?=\s*+<)(.*?)(?:</\1>|\Z)", re.MULTILINE | re.DOTALL)

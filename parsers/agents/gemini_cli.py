@@ -7,6 +7,7 @@ from parsers import injected
 from parsers.agents.gemini_journal import REQUEST_FAILED, Journal, parts_of, text_in
 from parsers.agents.steps import INTERRUPTED, Steps, edit_of
 from parsers.agents.todos import checklist
+from parsers.chats.readable import decoded
 from parsers.model import Conversation
 from parsers.origin import Origin
 from parsers.values import SHAPE_ERRORS, Record, first, identifier, seconds, string, table, tables
@@ -25,6 +26,7 @@ _SHELL_FRAME = re.compile(
     r"^(?:(?:Error|Signal|Background PIDs|Stderr): \((?:none|empty)\)|Process Group PGID: [^\n]*+)$\n?", re.MULTILINE
 )
 _SHELL_OUTPUT = re.compile(r"^(?:Output|Stdout): ", re.MULTILINE)
+_HEADED_ANSWER = re.compile(r"^\*\*([^*\n]++)\*\*: (.*+)", re.MULTILINE)
 _EDITORS = ("write_file", "replace", "edit")
 _SHELL = "run_shell_command"
 
@@ -59,13 +61,13 @@ def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
 
 
 def conversation_of(header: Record, messages: dict[str, Record], origin: Origin) -> Conversation:
-    steps = Steps()
+    steps = Steps(string(header.get("cwd")))
     for message in () if header.get("kind") == "subagent" else messages.values():
         steps.time = seconds(message.get("timestamp"))
         try:
             if message.get("type") == "user":
                 _prompt(message, steps)
-            elif message.get("type") == "gemini":
+            elif message.get("type") in ("gemini", "qwen"):  # Qwen Code's first logs had this form
                 _answer(message, steps)
             elif (notice := text_in(message.get("content"))).startswith("Request cancelled"):
                 steps.cut_off(INTERRUPTED)
@@ -110,6 +112,8 @@ def _answer(message: Record, steps: Steps) -> None:
     inline = [table(part["functionCall"]) for part in parts_of(message.get("content")) if "functionCall" in part]
     for call in tables(message.get("toolCalls")) or inline:
         id, name, given = string(call.get("id")), string(call.get("name")), table(call.get("args"))
+        if name == "exit_plan_mode":
+            steps.say("assistant", string(given.get("plan")))
         steps.call(
             id,
             name,
@@ -120,6 +124,17 @@ def _answer(message: Record, steps: Steps) -> None:
         parts = parts_of(call.get("result"))
         response = next((table(table(part.get("functionResponse")).get("response")) for part in parts), {})
         _result(id, response or {"output": text_in(parts)}, string(call.get("status")) or "pending", steps)
+        _questions(tables(given.get("questions")), string(response.get("output")), steps)
+
+
+def _questions(questions: list[Record], output: str, steps: Steps) -> None:
+    """Gemini CLI gives the answers as JSON by position, and Qwen Code as lines under each question's header."""
+    by_position, by_header = table(table(decoded(output)).get("answers")), dict(_HEADED_ANSWER.findall(output))
+    for position, asked in enumerate(questions):
+        answer = string(by_position.get(str(position))) or by_header.get(string(asked.get("header")), "")
+        options = [string(option.get("label")) for option in tables(asked.get("options"))]
+        options = options or ["Yes", "No"] * (asked.get("type") == "yesno")
+        steps.answered(string(asked.get("question")), options, answer)
 
 
 def _result(id: str, response: Record, status: str, steps: Steps) -> None:

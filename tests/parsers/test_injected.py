@@ -57,3 +57,30 @@ def test_every_carrier_asks_the_same_place():
 def test_an_exporters_folded_reasoning():
     folded = "<details>\n<summary>🧠 Reasoning (5s)</summary>\n\nOak?\n</details>"
     assert said(f"## User\nWhich?\n## Claude\n{folded}\n\nLarch.") == exchange("Which?", "Larch.")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Floats, perhaps.</think>Pence.",
+        "[THINK]Floats.[/THINK]Pence.",
+        "<|channel|>analysis<|message|>Floats.<|end|><|start|>assistant<|channel|>final<|message|>Pence.",
+    ],
+)
+def test_a_local_models_raw_reasoning_is_not_its_answer(answer):
+    assert injected.answered(answer) == "Pence."
+
+
+def test_an_answer_about_the_closing_tag_is_whole():
+    assert injected.answered(answer := "Split at </think> or `</think>`.") == answer
+
+
+@pytest.mark.parametrize("status", ["denied", "approved"])
+def test_feedback_in_roo_codes_json_result_is_the_persons(status):
+    result = f'{{"status":"{status}","feedback":"Use \\"b\\"."}}'
+    history = [
+        {"role": "user", "content": '<task id="1">Add it.</task><environment_details v="2">ACT</environment_details>'},
+        {"role": "assistant", "content": [{"type": "tool_use", "name": "write_to_file", "input": {"path": "a"}}]},
+        {"role": "user", "content": [{"type": "tool_result", "content": result}]},
+    ]
+    assert [words for role, words in said(history) if role == "user"] == ["Add it.", 'Use "b".']

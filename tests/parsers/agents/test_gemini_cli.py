@@ -107,3 +107,10 @@ def test_an_edit_to_a_file_of_secrets_is_not_kept():
     made = [tool(path, "replace", "done", file_path=path, old_string="a", new_string="b") for path in paths]
     log = gemini(message("1", "user", "Go"), message("2", "gemini", "", toolCalls=made))
     assert said(log, "tool") == ["done", "done", "done", "-a\n+b"]
+
+
+def test_a_question_is_the_agents_and_a_typed_answer_the_persons():
+    questions = [{"question": "Which?", "options": [{"label": "Oak"}]}, {"question": "Oil it?", "type": "yesno"}]
+    asked = tool("c", "ask_user", '{"answers":{"0":"Larch","1":"Yes"}}', questions=questions)
+    log = gemini(message("1", "user", "Hi"), message("2", "gemini", "", toolCalls=[asked]))
+    assert (said(log), said(log, "assistant")) == (["Hi", "Larch"], ["Which?\n- Oak", "Oil it?\n- Yes\n- No"])
