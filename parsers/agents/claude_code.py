@@ -7,6 +7,7 @@ from parsers import injected
 from parsers.agents.claude_branches import live_records
 from parsers.agents.steps import INTERRUPTED, Steps, edit_of, text_of
 from parsers.agents.todos import Tasks, checklist
+from parsers.chats.readable import unknown_block
 from parsers.model import Conversation, Turn
 from parsers.origin import Origin
 from parsers.values import SHAPE_ERRORS, Record, first, seconds, string, table, tables
@@ -18,6 +19,7 @@ _REFUSALS = ("The user doesn't want to", "Permission ", "[Request interrupted", 
 _REASON_GIVEN = re.compile(r"the user said:\s|user provided the following reason for the rejection:\s")
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate")
+_SPOKEN_FIELD = {"ExitPlanMode": "plan", "SendUserMessage": "message"}
 _SHELLS = ("Bash", "PowerShell")
 
 
@@ -29,7 +31,7 @@ def recognises(record: Record) -> bool:
 
 def read(records: Iterator[Record], origin: Origin) -> Iterator[Conversation]:
     live = live_records(records)
-    session = _Session(next((cwd for record in live if (cwd := string(record.get("cwd")))), ""))
+    session = _Session(next((cwd for record in live if (cwd := string(record.get("cwd")))), ""), origin)
     for record in live:
         try:
             session.add(record)
@@ -53,8 +55,8 @@ def _title(records: list[Record]) -> str:
 
 
 class _Session:
-    def __init__(self, directory: str) -> None:
-        self.steps = Steps(directory)
+    def __init__(self, directory: str, origin: Origin) -> None:
+        self.steps, self._origin = Steps(directory), origin
         # Prompts typed while the agent worked. Each is a turn until it is withdrawn or another record repeats it.
         self._waiting: list[Turn] = []
         self._delivered: list[Turn] = []
@@ -92,8 +94,8 @@ class _Session:
             if block.get("type") == "text":
                 self.steps.say("assistant", string(block.get("text")), id=f"{uuid}-{position}" if uuid else "")
             elif block.get("type") == "tool_use":
-                if name == "ExitPlanMode":
-                    self.steps.say("assistant", string(given.get("plan")))
+                if name in _SPOKEN_FIELD:
+                    self.steps.say("assistant", string(given.get(_SPOKEN_FIELD[name])))
                 elif name in _TASK_TOOLS:
                     self._task_changes[string(block.get("id"))] = given
                 self.steps.call(
@@ -103,6 +105,8 @@ class _Session:
                     changes=[string(first(given, "file_path", "notebook_path"))] if name in _EDITORS else [],
                     writes=edit_of(given) if name in _EDITORS else checklist(tables(given.get("todos"))),
                 )
+            elif (kind := string(block.get("type"))) != "fallback" and not injected.is_work(kind):
+                self.steps.say("assistant", unknown_block(kind, block, self._origin, in_answer=True))
 
     def _result(self, block: Record, record: Record) -> None:
         id, details = string(block.get("tool_use_id")), table(record.get("toolUseResult"))

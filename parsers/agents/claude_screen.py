@@ -68,8 +68,9 @@ def read(stream: TextIO, origin: Origin) -> Iterator[Conversation]:
     if text.lstrip().startswith("```"):
         text = text.rstrip().removesuffix("```")
     prompt_mark = "❯" if "\n❯" in f"\n{text}" else ">"
-    # Between two rules stands the input box, with words that were never sent.
-    text = re.sub(rf"^─{{20,}}+\n{prompt_mark}.*+\n(?:  .*+\n)*+─{{20,}}+$(?:\n  .*+)*+", "", text, flags=re.MULTILINE)
+    # Between two rules stands the input box, with words that were never sent. One may hold the session's name.
+    input_box = rf"^─{{10,}}+(?: .* ─++)?\n{prompt_mark}.*+\n(?:  .*+\n)*+─{{10,}}+$(?:\n  .*+)*+"
+    text = re.sub(input_box, "", text, flags=re.MULTILINE)
     text = _UNMARKED_CALL.sub("\n● ", _with_results_apart(text))
     lead_in, *entries = re.split(
         rf"^([{prompt_mark}⏺●!✻✽✶✳✢∴※]|═++|╭| ?▐)\ufe0f?(?: |(?=[─▛])|$)", text, flags=re.MULTILINE

@@ -1,5 +1,6 @@
 """Codex CLI's rollouts, which hold each message twice: as the model saw it, and as the screen showed it."""
 
+import html
 import re
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
@@ -15,6 +16,9 @@ _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _IDE_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 # The slot in which saved prompts, by convention, put what followed the command.
 _SAVED_PROMPT = re.compile(r"\s*+(?:---\n.{0,500}?\n---\s++)?## User Input\s++```\w*+\n(.*?)\n```\n\n(?=\S)", re.DOTALL)
+_GOAL_CONTEXT = re.compile(
+    r"<(?:goal_context|codex_internal_context)\b.*?<(?:untrusted_)?objective>([^<]*+)</", re.DOTALL
+)
 _CWD = re.compile(r"<cwd>([^<\n]++)</cwd>|Current working directory: ([^\n]++)")
 
 
@@ -86,7 +90,8 @@ class _Session:
         self._prompts: list[int] = []  # where each begins among the turns
         self._last_prompt = ("", "", -1)
         self._last_answer: Turn | None = None
-        self._goal = ""
+        self._has_goal_events = "thread_goal_updated" in kinds
+        self._goal, self._model_sets_goal = "", False
 
     def add(self, kind: str, payload: Record) -> None:
         match kind:
@@ -96,6 +101,8 @@ class _Session:
                 texts = [string(block.get("text")) for block in tables(payload.get("content"))]
                 if not self._steps.directory and texts and (cwd := _CWD.search(texts[0])):
                     self._steps.directory = (cwd[1] or cwd[2]).strip()
+                if not self._has_goal_events and texts and (goal := _GOAL_CONTEXT.match(texts[0])):
+                    self._set_goal(html.unescape(goal[1]))
                 if not self._has_prompt_events:
                     self._prompt(kind, "\n\n".join(filter(_may_be_typed, texts)), _images(payload))
             case "assistant input":
@@ -106,27 +113,38 @@ class _Session:
                 if summary == answer.content or summary.endswith(f"\n{answer.content}"):
                     answer.content = ""
             case "thread_goal_updated":
-                goal = string(table(payload.get("goal")).get("objective"))
-                if goal != self._goal:  # its status and cost are updated too
-                    self._goal = goal
-                    self._prompt(kind, goal, [])
+                self._set_goal(string(table(payload.get("goal")).get("objective")))
             case "turn_aborted" if payload.get("reason") in (None, "interrupted"):
                 self._steps.cut_off(INTERRUPTED)
             case "task_complete" | "turn_complete" if payload.get("error"):
                 self._steps.failed(str(payload["error"]))
             case "error":
                 self._steps.failed(f"{payload.get('message')} {payload.get('codex_error_info')}")
-            case "agent_message" | "AgentMessage" if not self._has_model_answers:
-                self._steps.say("assistant", _answer(first(payload, "message", "content")))
+            case "agent_message" | "AgentMessage" | "Plan" if not self._has_model_answers:
+                self._steps.say("assistant", _answer(first(payload, "message", "content", "text")))
             case "thread_rolled_back" if (count := payload["num_turns"]) > 0 and self._prompts:
                 del self._steps.turns[self._prompts[-count:][0] :], self._prompts[-count:]
             case "thread_name_updated":
                 self.title = string(payload.get("thread_name"))
+            case _ if kind[:1].isupper() and kind != "Plan" and "text" in payload and not injected.is_work(kind):
+                self._steps.say("assistant", string(payload["text"]))  # an item of a later release
             case _:
+                if kind.endswith("_call"):
+                    called = string(payload.get("name")), string(payload.get("input"))
+                    self._model_sets_goal |= called[0] == "create_goal" or "tools.create_goal(" in called[1]
                 self._calls.add(kind, payload)
 
+    def _set_goal(self, goal: str) -> None:
+        """The same goal comes again with each change of its status or cost. The model can set one too."""
+        if (goal := goal.strip()) != self._goal:
+            if self._model_sets_goal:
+                self._steps.say("assistant", f"Goal: {goal}")
+            else:
+                self._prompt("goal", goal, [])
+            self._goal, self._model_sets_goal = goal, False
+
     def _prompt(self, kind: str, text: str, images: list[str]) -> None:
-        text = injected.typed(text)
+        text = injected.typed(text).removeprefix("/goal ")
         last_kind, last_text, end = self._last_prompt
         repeated = kind != last_kind and (text, len(self._steps.turns)) == (last_text, end)
         if repeated or not (text or images):

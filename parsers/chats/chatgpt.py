@@ -101,6 +101,8 @@ class _Thread:
                 self._say(message, readable.tool_call(recipient, readable.decoded(request)))
         elif role == "tool" and any(_is_generated(part) for part in tables(content.get("parts"))):
             self._say(message, "[generated image]")
+        elif role == "tool" and metadata.get("is_async_task_result_message"):
+            self._say(message, without_citations(self._words(content, in_answer=True)))
 
     def end_answer(self) -> None:
         if start := self._answer_start:

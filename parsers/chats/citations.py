@@ -15,9 +15,11 @@ _NUMBERED = re.compile(r" ?\[(?:citation|cite|reference): ?[\d, -]{1,80}\]|\[cit
 _GROK_CARD = re.compile(r"<grok:render\b(?:[^<]++|<(?!/?grok:render))*+</grok:render>")
 _OLD_REFERENCE = re.compile(r" ?(?:&#8203;)?:contentReference\[oaicite:\d+\]\{index=\d+\}(?:&#8203;)?")
 _WRITING = re.compile(
-    r"^:::writing(?:\{(.*)\})?[ \t]*+\n((?s:.*?))(?:\n?^:::[ \t]*+$|(?<=\S):::\s*+\Z|\Z)", re.MULTILINE
+    r'(?:^:::writing(?=[ \t]*+\n)|(?<!`):::writing\{(.{0,2000}(?=\}[ \t]*+\n)|(?:"[^"\n]*+"|[^}\n]){0,500}+)\})[ \t]*+'
+    r"((?s:.*?))(?:\n?^:::[ \t]*+$|(?<=\S) ?:::\s*+\Z|\Z)",
+    re.MULTILINE,
 )
-_ATTRIBUTE = re.compile(r"""\b(\w{1,30}+)=(?:["“]((?:[^"”\\]|\\.)*+)["”]|(\S++))""")
+_ATTRIBUTE = re.compile(r"""\b(\w{1,30}+)=(?:["“]((?:[^"”\\]|\\.)*+)["”]|'([^']*+)'|(\S++))""")
 _NO_WORDS = ("image_group", "i", "navlist", "map")
 
 
@@ -76,10 +78,9 @@ def _with_drafts(text: str, edited: Record) -> str:
     def document(block: re.Match[str]) -> str:
         if bisect(bounds, block.start()) % 2:
             return block[0]
-        about = {
-            name: (quoted or bare).replace('\\"', '"') for name, quoted, bare in _ATTRIBUTE.findall(block[1] or "")
-        }
+        about = {name: "".join(value).replace('\\"', '"') for name, *value in _ATTRIBUTE.findall(block[1] or "")}
         body = string(table(edited.get(about.get("id", ""))).get("content")) or block[2]
-        return readable.draft(body.strip("\n"), about.get("subject", ""), about.get("title", ""))
+        own_line = "\n\n" if text[block.start() - 1 : block.start()].strip("\n") else ""
+        return own_line + readable.draft(body.strip("\n"), about.get("subject", ""), about.get("title", ""))
 
     return _WRITING.sub(document, text)

@@ -39,6 +39,7 @@ _UNDER_CHAT = re.compile(
     r"|(?:[\d.]++ )?(?:Fast|Flash|Pro|Thinking|Instant|Auto)|Tools|Canvas|Deep ?(?:Research|Think)|Search|Attach|Voice"
     r"|(?:Reply|Write a message|Reply to Claude|Message ChatGPT|Ask anything|Ask Gemini.{0,5})(?:\.\.\.|…)?"
     r"|No file chosen.*|New chat|Start (?:a )?new chat|Upgrade.{0,20}|Get (?:Plus|Pro|more usage)|.{1,100} - Claude"
+    r"|Outils|Herramientas|Ferramentas|Strumenti|ツール|Schnell|Rapide|Rápido|Veloce|高速モード"
     r"|Study|Claude is thinking|Keep working|([^\W\d][\w ]{8,40})\1",
     re.IGNORECASE,
 )

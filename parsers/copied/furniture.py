@@ -22,7 +22,8 @@ NOTICE = re.compile(
     r"(?:^\[?|^Your .{1,80} chats aren.{1,60}\. |(?:Copy)?Retry"
     r"|(?:(?:Sonnet|Opus|Haiku) [\d.]++|(?<=[.?!]))(?=Claude [^c]))"
     r"(?:(?:ChatGPT|Claude|Gemini)(?: is AI and)? can make mistakes[.,]|AI-generated, for reference"
-    r"|(?:ChatGPT|Claude|Gemini) (?:\w++ ){0,3}(?:IA|KI) \w++ (?:kann Fehler|p\w++ \w++ (?:des )?err\w++)"
+    r"|(?:ChatGPT|Claude|Gemini) (?:\w++ ){0,3}(?:IA|KI) \w++ "
+    r"(?:kann Fehler|peut se tromper|p\w++ \w++ (?:des )?err\w++)"
     r"|(?:ChatGPT|Claude|Gemini) (?:kann Fehler machen|p\w++ (?:cometer|commettere|commettre des|faire des) err\w++)\."
     r"|Gemini may display inaccurate info|Claude does not have (?:the ability to run the code|internet access))",
     re.MULTILINE,

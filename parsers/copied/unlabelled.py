@@ -4,6 +4,7 @@ Passing off the assistant's words as the person's does the most harm, so a line 
 """
 
 import re
+from bisect import bisect
 
 from parsers.copied.edges import Edges, without_titles
 from parsers.copied.furniture import THINKING, WORK_SUMMARY, opens_answer
@@ -39,6 +40,8 @@ _CLAUDE_BUTTONS = re.compile(
 _QUOTE = re.compile(r"((?:^>(?!>>).*+\n?)++)", re.MULTILINE)
 _WIDE_GAP = re.compile(r"\n(?:[ \t]*+\n){2,}+")
 _PICK = re.compile(r"[QP]: .++\n[AR]: ")  # the reply to a question with buttons
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?:\s?([AaPp])\.?\s?[Mm]\.?)?")
+_DAY_MINUTES = 24 * 60
 _PROMPT_CHARS = 400
 _PROMPT_PARAGRAPHS = 12
 _LONG_PROSE_CHARS = 2_000
@@ -65,9 +68,11 @@ def _before_marks(text: str, is_page: bool) -> list[tuple[Side, str]]:
     """Claude's page puts a time after each prompt; others put "Show thinking" before an answer."""
     passages: list[list[str]] = [[]]
     marks: list[str] = []
-    for line in text.split("\n"):
-        # The times in an answer's schedule have no answer and prompt between them.
-        if opens_answer(line.strip()) and sum(bool(each.strip()) for each in passages[-1]) > bool(marks):
+    scheduled = _scheduled(text.split("\n"))
+    for at, line in enumerate(text.split("\n")):
+        is_mark = opens_answer(line.strip()) and at not in scheduled
+        # The times in an answer's schedule often have no answer and prompt between them.
+        if is_mark and sum(bool(each.strip()) for each in passages[-1]) > bool(marks):
             marks.append(line)
             passages.append([])
         else:
@@ -91,6 +96,23 @@ def _before_marks(text: str, is_page: bool) -> list[tuple[Side, str]]:
         if prompt:
             messages += [*unmarked(answer), ("user", prompt)]
     return [*messages, *unmarked(pending + later[-1])]
+
+
+def _scheduled(lines: list[str]) -> set[int]:
+    """The lines with a round time that does not fall between those at which the prompts around it were sent."""
+    times = [
+        (at, (int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])) * 60 + int(clock[2]))
+        for at, line in enumerate(lines)
+        if (clock := _CLOCK.fullmatch(line.strip()))
+    ]
+    sent = [(at, minute) for at, minute in times if minute % 15 or at == times[0][0]]
+    scheduled = set()
+    for at, minute in times:
+        after = bisect(sent, (at, minute))
+        earliest, latest = sent[after - 1][1], sent[after][1] if after < len(sent) else _DAY_MINUTES
+        if earliest <= latest and not earliest <= minute <= latest:
+            scheduled.add(at)
+    return scheduled
 
 
 def _last_prompt(passage: str, wide_gaps: bool) -> tuple[str, str]:

@@ -322,3 +322,13 @@ def test_llamacpps_current_node_may_be_out_of_date():
 def test_opencodes_markdown_of_one_long_run_has_no_prompt():
     (chat,) = read("# Shed\n\n**Session ID:** ses_1\n\n---\n\n## Assistant (Build)\n\nThe prices are in.\n")
     assert (spoken(chat), chat.missing[0]) == ([("assistant", "The prices are in.")], "all that was typed")
+
+
+def test_unsent_words_under_a_named_sessions_rule_are_left_out():
+    screen = f"❯ Which?\n\n⏺ Larch.\n\n{'─' * 60} shed ──\n❯ half typed\n{'─' * 68}\n  ? for shortcuts\n"
+    assert said(screen) == exchange("Which?", "Larch.")
+
+
+def test_opencodes_notice_may_stand_above_its_export():
+    export = {"info": {}, "messages": [{"info": {"role": "user"}, "parts": [{"type": "text", "text": "Which?"}]}]}
+    assert said(f"Exporting session: ses_1\n{json.dumps(export)}") == exchange("Which?")

@@ -172,3 +172,21 @@ def test_what_is_missing_stays_with_its_conversation():
 def test_an_answer_that_hit_the_length_limit():
     stopped = message("assistant", "Lar", metadata={"finish_details": {"type": "max_tokens"}})
     assert read(chatgpt(message("user", "Go"), stopped))[0].turns[1].cut_off == "length limit"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Here:\n\n:::writing{title='Lost key'}\nDear Jo\n:::",
+        'Here::::writing{title="Lost key"}\nDear Jo\n:::',
+        'Here:\n\n:::writing{title="Lost key"} Dear Jo :::',
+    ],
+)
+def test_a_writing_block_need_not_stand_on_lines_of_its_own(text):
+    record = chatgpt(message("user", "Write."), message("assistant", text))
+    assert said([record])[1][1] == 'Here:\n\n```markdown title="Lost key"\nDear Jo\n```'
+
+
+def test_a_tasks_result_is_the_answer_though_a_tool_sent_it():
+    report = message("tool", "Larch.", metadata={"is_async_task_result_message": True})
+    assert said([chatgpt(message("user", "Which?"), report)]) == exchange("Which?", "Larch.")

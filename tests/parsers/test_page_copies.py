@@ -102,3 +102,14 @@ def test_the_listed_page_copies(shared):
         assert [turn.role for turn in chat.turns] == ["user", "assistant"] * 5
         assert chat.turns[0].content.startswith("I'm organising")
         assert chat.turns[-1].content.endswith("coach quotes next?")
+
+
+def test_a_schedule_in_an_answer_does_not_part_the_messages():
+    plan = "The plan:\n\n7:00 AM\nWake.\n\nStretch.\n\n9:30 PM\nSleep.\n\nShall I add lunch?"
+    text = f"Plan my day.\n6:52 PM\n\n{plan}\n\nYes.\n7:00 PM\n\nSoup.\n\nThanks.\n7:04 PM\n\nEnjoy."
+    assert said(text) == exchange("Plan my day.", plan, "Yes.", "Soup.", "Thanks.", "Enjoy.")
+
+
+def test_a_translated_input_box_is_left_out():
+    text = "Vous avez dit\nLequel ?\n\nGemini a dit\nDu pin.\n\nOutils\nRapide\nGemini est une IA et peut se tromper."
+    assert said(text) == exchange("Lequel ?", "Du pin.")

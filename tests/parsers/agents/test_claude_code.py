@@ -182,3 +182,10 @@ def test_each_change_to_the_to_do_list_holds_the_whole_list():
     lists = said(claude(*records), "tool")
     assert lists[0] == "- [done] Plan"
     assert lists[3:] == ["- [in progress] Add tax\n- [to do] Test", "- [in progress] Add tax"]
+
+
+def test_words_in_an_unknown_block_or_sent_by_a_tool_are_kept():
+    blocks = [{"type": "callout", "text": "Back up first."}, {"type": "fallback"}, {"type": "dial"}]
+    log = claude(user("Go."), assistant(blocks), use("t", "SendUserMessage", message="Done."))
+    assert said(log, "assistant") == ["Back up first.\n\nDone."]
+    assert read(log)[0].missing == ["1 block of unknown type 'dial'"]

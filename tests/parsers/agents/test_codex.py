@@ -147,3 +147,30 @@ def test_a_failed_request_is_on_the_last_turn(code, reason):
 def test_a_goal_is_a_prompt_once():
     goals = [{"type": "thread_goal_updated", "goal": {"objective": "Port it", "status": each}} for each in "ab"]
     assert said(codex(goals[0], seen("assistant", "Done"), item("Thanks"), goals[1])) == ["Port it", "Thanks"]
+
+
+def goal(objective):
+    return {"type": "thread_goal_updated", "goal": {"objective": objective}}
+
+
+GOAL_CONTEXT = seen(
+    "user", "<goal_context>\nGo on.\n<untrusted_objective>\nA &amp; B\n</untrusted_objective>\n</goal_context>"
+)
+
+
+@pytest.mark.parametrize(
+    "records", [(prompt("/goal A & B"), goal("A & B")), (GOAL_CONTEXT, seen("assistant", "Hm"), GOAL_CONTEXT)]
+)
+def test_a_goal_is_read_once_wherever_it_is_recorded(records):
+    assert said(codex(*records)) == ["A & B"]
+
+
+def test_a_goal_that_the_model_set_is_not_the_persons():
+    log = codex(prompt("Set a goal."), *call("create_goal", "ok", objective="Oak"), goal("Oak"), goal("Larch"))
+    assert (said(log), said(log, "assistant")) == (["Set a goal.", "Larch"], ["Goal: Oak"])
+
+
+@pytest.mark.parametrize("kind", ["Plan", "Callout"])
+def test_an_item_with_words_is_kept(kind):
+    log = codex(item("Plan it."), {"type": "item_completed", "item": {"type": kind, "text": "Copy overnight."}})
+    assert said(log, "assistant") == ["Copy overnight."]
