@@ -7,7 +7,7 @@ alternates and that starts first, since whatever a message quotes comes after th
 from collections import Counter
 from itertools import pairwise
 
-from parsers.chats.speakers import platform_named
+from parsers.chats.speakers import platform_named, speaker_named
 from parsers.copied.labels import Label
 
 Key = tuple[str, str]  # style and name
@@ -36,6 +36,17 @@ def speaker_labels(labels: list[Label], strict: bool) -> list[Label]:
         choices += [group for (style, _), group in groups.items() if style == "said" and group[0].speaker][:1]
     choices = [choice for choice in choices if not _is_header(choice)] or choices
     return _with_others(_without_quotations(min(choices, key=_rank)), labels) if choices else []
+
+
+def may_be_content(choice: list[Label]) -> bool:
+    """Whether an answer could hold these labels itself, as it does "Ingredients:" and "Method:", or a quiz."""
+    names = {label.name for label in choice}
+    return (
+        choice[0].style in ("colon", "bare", "ruled")
+        and not any(map(platform_named, names))
+        and not any(name in ("you", "me", "assistant") for name in names)
+        and any(name in _COMMON_WORDS or name == "prompt" or not speaker_named(name) for name in names)
+    )
 
 
 def _without_quotations(choice: list[Label]) -> list[Label]:

@@ -12,7 +12,7 @@ from parsers.copied.edges import edges_of, may_hold_sidebar, without_titles
 from parsers.copied.furniture import NOTICE, UNLOADED, is_time, without_echo
 from parsers.copied.labels import Label, labels_in
 from parsers.copied.messages import conversation_of
-from parsers.copied.sides import speaker_labels
+from parsers.copied.sides import may_be_content, speaker_labels
 from parsers.copied.unlabelled import guess
 from parsers.errors import ParseError
 from parsers.model import Conversation
@@ -25,6 +25,9 @@ _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re
 _FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
 _ICONS = re.compile("[\ue000-\ue1ff]")  # buttons in Claude's icon font. ChatGPT's markers start just above these
 _PROSE_LINE = re.compile(r"^ ?[^\W\d_](?=.{100})(?:(?:\S*+ ){12}|.*。)", re.MULTILINE)  # longer than any chat's title
+_SEVERAL_WORDS = re.compile(
+    r"^(?![\w *]{1,20}: |#)(?:(?:\S++ ++){3}\S|.*[。，？]).*+", re.MULTILINE
+)  # and no header field
 _SENTENCE_END = re.compile(r"[a-z]\.\s|。")
 _MESSAGE_CHARS = 200
 
@@ -67,12 +70,18 @@ def labelled(text: str, origin: Origin, *, strict: bool) -> Conversation | None:
     text = _FENCE_AFTER_LABEL.sub("\\1\n", text[len(front_matter) :])
     # Claude's headings part the messages unless a chat with other labels merely quotes them.
     for version in dict.fromkeys((with_plain_labels(text), text)):
-        above, chat, below, panel = edges_of(version)
+        above, chat, below, panel = page = edges_of(version)
         labels = speaker_labels(labels_in(chat), strict)
         if labels and labels[0].style == "said":
             break
     if not labels or _within_messages(chat, labels[0], is_page=bool(below.strip())):
         return None
+    if not strict and may_be_content(labels):
+        # A prompt and the start of its answer stand above them.
+        if len(_SEVERAL_WORDS.findall(chat, 0, labels[0].start)) > 1 and guess(page, plain_text=True):
+            return None
+        if not any(speaker_named(label.name) for label in labels):
+            origin.note("Two names that take turns were taken for you and the AI, in that order.")
     names = " ".join({label.name: None for label in labels if label.speaker == "assistant"})
     preamble, messages = chat[: labels[0].start], list(_messages(chat, labels))
     # A copy often starts at the first prompt, just below that prompt's label.

@@ -44,6 +44,7 @@ _CLOCK = re.compile(r"(\d\d?):(\d\d)(?:\s?([AaPp])\.?\s?[Mm]\.?)?")
 _DAY_MINUTES = 24 * 60
 _PROMPT_CHARS = 400
 _PROMPT_PARAGRAPHS = 12
+_FIRST_PROMPT_LINES = 15  # further down, a plain opening is mostly that of a later answer
 _LONG_PROSE_CHARS = 2_000
 
 
@@ -216,7 +217,7 @@ def _is_chat(text: str, lines: list[str], plain_text: bool) -> bool:
 def _first_answer(lines: list[str], filled: list[int]) -> int:
     """A prompt of several lines ends where an answer plainly opens, unless an answer has ended before that."""
     if not lines[0].rstrip().endswith(("?", "？")):
-        for number in filled[1:200]:
+        for number in filled[1:_FIRST_PROMPT_LINES]:
             if _OPENS_ANSWER.match(lines[number]) or _PRESENTS.match(lines[number]):
                 return number
             if _CLOSES_ANSWER.search(lines[number]) or len(lines[number]) > _PROMPT_CHARS:

@@ -113,3 +113,21 @@ def test_a_schedule_in_an_answer_does_not_part_the_messages():
 def test_a_translated_input_box_is_left_out():
     text = "Vous avez dit\nLequel ?\n\nGemini a dit\nDu pin.\n\nOutils\nRapide\nGemini est une IA et peut se tromper."
     assert said(text) == exchange("Lequel ?", "Du pin.")
+
+
+@pytest.mark.parametrize("labels", [("Ingredients", "Method"), ("Q", "A")])
+def test_labels_within_an_answer_are_not_speakers(labels):
+    recipes = "\n\n".join(f"{labels[0]}: {what}\n{labels[1]}: Boil it." for what in ("leek", "pea"))
+    chat = exchange("Which soups can I make tonight?", f"Here are two quick ones.\n\n{recipes}")
+    assert said("\n\n".join(words for _, words in chat)) == chat
+
+
+def test_two_unknown_names_are_speakers_with_a_warning():
+    warnings = []
+    assert said("Al: Which?\nRobo: Larch.\nAl: Why?\nRobo: It lasts.", warnings)[:2] == exchange("Which?", "Larch.")
+    assert "Two names" in warnings[0]
+
+
+def test_the_first_prompt_does_not_run_on_to_a_later_answers_opening():
+    facts = "\n".join(f"Board {number} is dry." for number in range(20))
+    assert said(f"list the boards\n{facts}\nthanks\nSure, any time.")[0] == ("user", "list the boards")
