@@ -102,3 +102,32 @@ def test_the_listed_page_copies(shared):
         assert [turn.role for turn in chat.turns] == ["user", "assistant"] * 5
         assert chat.turns[0].content.startswith("I'm organising")
         assert chat.turns[-1].content.endswith("coach quotes next?")
+
+
+def test_a_schedule_in_an_answer_does_not_part_the_messages():
+    plan = "The plan:\n\n7:00 AM\nWake.\n\nStretch.\n\n9:30 PM\nSleep.\n\nShall I add lunch?"
+    text = f"Plan my day.\n6:52 PM\n\n{plan}\n\nYes.\n7:00 PM\n\nSoup.\n\nThanks.\n7:04 PM\n\nEnjoy."
+    assert said(text) == exchange("Plan my day.", plan, "Yes.", "Soup.", "Thanks.", "Enjoy.")
+
+
+def test_a_translated_input_box_is_left_out():
+    text = "Vous avez dit\nLequel ?\n\nGemini a dit\nDu pin.\n\nOutils\nRapide\nGemini est une IA et peut se tromper."
+    assert said(text) == exchange("Lequel ?", "Du pin.")
+
+
+@pytest.mark.parametrize("labels", [("Ingredients", "Method"), ("Q", "A")])
+def test_labels_within_an_answer_are_not_speakers(labels):
+    recipes = "\n\n".join(f"{labels[0]}: {what}\n{labels[1]}: Boil it." for what in ("leek", "pea"))
+    chat = exchange("Which soups can I make tonight?", f"Here are two quick ones.\n\n{recipes}")
+    assert said("\n\n".join(words for _, words in chat)) == chat
+
+
+def test_two_unknown_names_are_speakers_with_a_warning():
+    warnings = []
+    assert said("Al: Which?\nRobo: Larch.\nAl: Why?\nRobo: It lasts.", warnings)[:2] == exchange("Which?", "Larch.")
+    assert "Two names" in warnings[0]
+
+
+def test_the_first_prompt_does_not_run_on_to_a_later_answers_opening():
+    facts = "\n".join(f"Board {number} is dry." for number in range(20))
+    assert said(f"list the boards\n{facts}\nthanks\nSure, any time.")[0] == ("user", "list the boards")
