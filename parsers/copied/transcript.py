@@ -25,9 +25,8 @@ _NUMBERED_EXCHANGE = re.compile(r"^## chat-\d++[ \t]*+\n\s*+((?:>.*+\n?)++)", re
 _FENCE_AFTER_LABEL = re.compile(r"^([^\n`]{1,40}?[:*]) (?=```[\w+#-]*+$)", re.MULTILINE)
 _ICONS = re.compile("[\ue000-\ue1ff]")  # buttons in Claude's icon font. ChatGPT's markers start just above these
 _PROSE_LINE = re.compile(r"^ ?[^\W\d_](?=.{100})(?:(?:\S*+ ){12}|.*。)", re.MULTILINE)  # longer than any chat's title
-_SEVERAL_WORDS = re.compile(
-    r"^(?![\w *]{1,20}: |#)(?:(?:\S++ ++){3}\S|.*[。，？]).*+", re.MULTILINE
-)  # and no header field
+# A line of several words that is no header field.
+_SEVERAL_WORDS = re.compile(r"^(?![\w *]{1,20}: |#)(?:(?:\S++ ++){3}\S|.*[。，？]).*+", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[a-z]\.\s|。")
 _MESSAGE_CHARS = 200
 
