@@ -31,8 +31,9 @@ def fate_of(line: Item, said: Sequence[Item]) -> Fate:
         fate = _of_choice(line)
     # The checker's note or role says that the person never said it.
     is_doubted = line.likely or line.unsupported or line.note or line.role
-    is_doubted = is_doubted or (line.kind != "decision" and says(line.text, "deed"))
-    return "suggested" if fate == "kept" and (is_doubted or says(line.text, "provisional", "vague_subject")) else fate
+    is_deed = line.kind != "decision" and says(line.text, "deed")
+    waits = is_doubted or is_deed or says(line.text, "provisional", "vague_subject")
+    return "suggested" if fate == "kept" and waits else fate
 
 
 def work_captions(draft: Draft) -> list[str]:
