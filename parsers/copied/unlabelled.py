@@ -69,8 +69,9 @@ def _before_marks(text: str, is_page: bool) -> list[tuple[Side, str]]:
     """Claude's page puts a time after each prompt; others put "Show thinking" before an answer."""
     passages: list[list[str]] = [[]]
     marks: list[str] = []
-    scheduled = _scheduled(text.split("\n"))
-    for at, line in enumerate(text.split("\n")):
+    lines = text.split("\n")
+    scheduled = _scheduled(lines)
+    for at, line in enumerate(lines):
         is_mark = opens_answer(line.strip()) and at not in scheduled
         # The times in an answer's schedule often have no answer and prompt between them.
         if is_mark and sum(bool(each.strip()) for each in passages[-1]) > bool(marks):

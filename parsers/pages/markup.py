@@ -144,8 +144,10 @@ def _tex_in(element: Element) -> str:
 
 def _language_of(block: Element) -> str:
     named = _LANGUAGE_CLASS.search(" ".join(node.get("class", "") for node in block.iter("pre", "code")))
+    if named:
+        return named[1]
     editor = block.find(".//*[@data-language]")
-    return named[1] if named else "" if editor is None else editor.get("data-language", "").lower()
+    return "" if editor is None else editor.get("data-language", "").lower()
 
 
 def _plain_code_block(block: Element) -> None:

@@ -77,11 +77,12 @@ def _default(drafts: Sequence[Draft], items: list[Item], tokens: int) -> int:
     own = tokens - sum(draft.carried_tokens for draft in drafts)
     if own <= WHOLE_TOKENS:
         return min(2 * DEFAULT_CEILING, max(WHOLE_TOKENS, _HEADER_TOKENS + room_for(items)))
-    limit = default_budget(own)
     if brief := room_for([item for item in items if item.origin == "model"]):
         # A quarter of a short chat may not hold the brief and the work, so it is exceeded for those alone.
         work = room_for([item for item in items if item.kind == "code" and item.origin != "model"])
         least = max(min(WHOLE_TOKENS, _HEADER_TOKENS + brief + work), brief + _BESIDE_BRIEF_TOKENS)
         limit = max(least, min(DEFAULT_CEILING, int(own * SHARE_WITH_BRIEF)))
+    else:
+        limit = default_budget(own)
     # A pasted bundle was cut to size once already.
     return min(2 * DEFAULT_CEILING, limit + room_for([item for item in items if item.origin == "carried"]))

@@ -123,9 +123,10 @@ def is_sure(draft: Draft, unit: Unit, choice: Choice, picks: list[Pick]) -> bool
         return False
     unchosen = rivals | named_beside(draft, unit, choice.subject) | alternatives_to(choice.subject)
     unchosen -= choice.subject | unit.terms
-    if _is_ruled_out(exchange, unit, choice.subject, unchosen) or turns_away(draft, unit, unchosen):
+    if _is_ruled_out(exchange, unit, choice.subject, unchosen):
         return False
-    return stands(draft, unit, choice.subject, rivals | unchosen)
+    # `stands` comes first, since it bounds how far `turns_away` reads.
+    return stands(draft, unit, choice.subject, rivals | unchosen) and not turns_away(draft, unit, unchosen)
 
 
 def _is_ruled_out(exchange: Exchange, unit: Unit, subject: frozenset[str], rivals: frozenset[str]) -> bool:
@@ -152,17 +153,17 @@ def _only_picks(lexicon: Lexicon, unit: Unit, picks: list[Pick]) -> bool:
 
 def stands(draft: Draft, unit: Unit, subject: frozenset[str], rivals: frozenset[str] = frozenset()) -> bool:
     """It was meant, and no later turn reopens it. What lies too far back to be followed is not vouched for."""
-    if not is_meant(draft, unit, next((cue for cue in ("lasting", "commit") if cue in unit.cues), "choose")):
-        return False
     later = draft.exchanges[unit.exchange + 1 : unit.exchange + 2 + _MOST_LOOKED_AHEAD]
+    cue = next((cue for cue in ("lasting", "commit") if cue in unit.cues), "choose")
+    if len(later) > _MOST_LOOKED_AHEAD or not is_meant(draft, unit, cue):
+        return False
     following = [other for other in draft.units[unit.number + 1 : unit.number + 2] if "refuse" in other.cues]
     following += [reply for exchange in later[:1] for reply in exchange.said[:1]]
     if any(takes_back(draft.lexicon, unit, other) for other in following):
         return False
     common = _common_terms(draft)
     setting = draft.lexicon.terms(draft.lexicon.pattern("<choosing>").sub(" ", unit.text)) - common
-    reopened = reopened_by(subject - common or subject, rivals - subject - common, later, setting)
-    return len(later) <= _MOST_LOOKED_AHEAD and not reopened
+    return not reopened_by(subject - common or subject, rivals - subject - common, later, setting)
 
 
 @once
